@@ -16,7 +16,7 @@ from itertools import zip_longest
 from pathlib import Path
 
 from conformance.pdf_samples import Unavailable, crossing_sentences, is_prose, pdf_paths, read_pages, sentences
-from rsbuild.compiler.quotes import SearchableText, closest, locate
+from rsbuild.compiler.quotes import Match, SearchableText, closest, locate
 from rsbuild.compiler.quotes.extract import extract_text
 from rsbuild.compiler.quotes.suggest import suggest
 
@@ -91,10 +91,12 @@ def is_suggested(claim: str, paper: Paper, sentence: str) -> bool:
     """Whether one of the top three passages holds at least half of the sentence."""
     right = locate(sentence, paper.text)
     offered = [locate(passage.quote, paper.text) for passage in suggest(claim, {"source": paper.read.text}, 3)]
-    return right is not None and any(
-        match and 2 * (min(match.end, right.end) - max(match.start, right.start)) >= right.end - right.start
-        for match in offered
-    )
+    wanted = _extent(right)
+    return bool(wanted) and any(2 * len(wanted & _extent(match)) >= len(wanted) for match in offered)
+
+
+def _extent(match: Match | None) -> set[int]:
+    return set(range(match.pieces[0][0], match.pieces[-1][1])) if match else set()
 
 
 def report(label: str, results: Sequence[bool]) -> float:

@@ -60,7 +60,7 @@ def weigh_binding(binding: Binding, ground: Ground | None) -> BindingEvidence:
         outcome, reason = "no-locator", "the binding names no place in the source"
     elif not binding.quote:
         outcome, reason = "uncheckable", "the binding has no quote to search for"
-    elif text.text is None:
+    elif text.data is None:
         outcome, reason = "uncheckable", text.reason
     elif match := locate(binding.quote, text.searchable):
         return BindingEvidence(binding, ground.key, "located", "", match, is_study, text.supplied)

@@ -146,7 +146,7 @@ def _excess_findings(
     claim: MarkedClaim, bindings: Sequence[BindingEvidence], grounds: Sequence[Ground]
 ) -> Iterator[Finding]:
     quotes = [binding.quote for binding in bindings if binding.outcome == "located"]
-    texts = [ground.text.searchable for ground in grounds if ground.text.text]
+    texts = [ground.text.searchable for ground in grounds if ground.text.data]
     if texts and (what := excess(claim, quotes, texts)):
         hint = f"correct the sentence, bind a fuller quote, or judge it with `rsbuild claim verdict {claim.node.id}`"
         yield CLAIM_EXCEEDS_QUOTE.at(claim.node.span, f"{claim.node.id} {what}", hint)

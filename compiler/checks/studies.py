@@ -32,12 +32,12 @@ def result_text(row: Data, inputs: Inputs) -> tuple[SourceText, str]:
     if path is None:
         return SourceText(None, "the study has no result file"), ""
     try:
-        text = inputs.read_text(path).text
+        data = inputs.read_text(path).text.encode()
     except Refusal as refusal:
         # A re-run that leaves no file must fail the build like one that changes the number.
         missing = refusal.code == "NO_SUCH_FILE"
-        return SourceText("" if missing else None, "the study's result file cannot be read", complete=True), ""
-    return SourceText(text, complete=True), hashlib.sha256(text.encode()).hexdigest()
+        return SourceText(b"" if missing else None, "the study's result file cannot be read", complete=True), ""
+    return SourceText(data, complete=True), hashlib.sha256(data).hexdigest()
 
 
 def unfit_studies(claims: Sequence[ClaimEvidence], rows: Mapping[str, Data]) -> Iterator[Finding]:

@@ -1,7 +1,6 @@
 """r1: whether a source's stored files are the ones recorded, and the text that r2 may search."""
 
 import hashlib
-import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
@@ -14,7 +13,7 @@ from rsbuild.compiler.quotes.search import skeleton
 from rsbuild.compiler.records import SourceRecord
 from rsbuild.compiler.records.fields import object_in
 from rsbuild.compiler.records.sources import StoredFile, StoredText
-from rsbuild.compiler.values import cached_property
+from rsbuild.compiler.values import cached_property, pattern
 
 BYTES_TAMPERED = Code(
     "bytes-tampered",
@@ -81,36 +80,42 @@ TITLE_UNCHECKABLE = Code(
     the right one. Quotes are still located in it. Look at the file yourself.""",
 )
 
-_FIELDS = "kind title authors year container volume issue pages edition publisher place doi url isbn issn accessed note"
+_FIELDS = """kind title authors year container volume issue pages edition publisher place doi url isbn issn
+    accessed note""".split()
 _COMMON = """about above after against along also among analysis approach based been before being between beyond both
     case does during each effect effects evidence from have into more most only other over paper research results
     review some studies study such than that their them then there these they this those through toward towards under
     upon using versus very were what when where which while will with within without your"""
 _COMMON_WORDS = frozenset(_COMMON.split())
-_KEPT_CHARACTERS = 32_000_000
-_DECODED: Memo[str] = Memo(_KEPT_CHARACTERS)
-_SEARCHABLE: Memo[SearchableText] = Memo(_KEPT_CHARACTERS)
+_SHA256 = pattern("[0-9a-f]{64}")
+_TAG = pattern("</?[a-z][^<>]*>")
+_LONG_WORD = pattern("[a-z0-9]{4,}")
+_SEARCHABLE: Memo[SearchableText] = Memo(32_000_000)  # bytes
 
 
 class SourceText:
-    """What r2 searches. Where there is nothing to trust, `text` is None and `reason` says why.
+    """What r2 searches, as valid UTF-8. Where there is nothing to trust, `data` is None and `reason` says why.
 
-    `sha256` is that of the bytes as just read, and spares hashing the text again.
+    `sha256` is that of the bytes as just read, and spares hashing them again.
     """
 
     def __init__(
-        self, text: str | None, reason: str = "", *, complete: bool = False, supplied: bool = False, sha256: str = ""
+        self, data: bytes | None, reason: str = "", *, complete: bool = False, supplied: bool = False, sha256: str = ""
     ) -> None:
-        self.text = text
+        self.data = data
         self._sha256 = sha256
         self.reason = reason
         self.complete = complete
         self.supplied = supplied
 
+    @property
+    def text(self) -> str:
+        return (self.data or b"").decode()
+
     @cached_property
     def searchable(self) -> SearchableText:
-        text = self.text or ""
-        return _SEARCHABLE.get(self._sha256 or (text,), len(text), lambda: SearchableText(text))
+        data = self.data or b""
+        return _SEARCHABLE.get(self._sha256 or data, len(data), lambda: SearchableText(data))
 
 
 def stored_names(inputs: Inputs) -> dict[str, list[str]]:
@@ -124,10 +129,6 @@ def stored_names(inputs: Inputs) -> dict[str, list[str]]:
         if not name.endswith((".partial", "~")):
             paths.setdefault(name[:64].lower(), []).append(f"sources/{name}")
     return paths
-
-
-def source_text(source: SourceRecord, inputs: Inputs) -> SourceText:
-    return Provenance(source, inputs, {}, bound=True).text
 
 
 class Provenance:
@@ -166,7 +167,7 @@ class Provenance:
             self._lacks(code, f"lacks a stored file: {refusal.message}")
 
     def _is_intact(self, file: StoredFile, paths: list[str]) -> bool:
-        if not re.fullmatch("[0-9a-f]{64}", file.sha256):
+        if not _SHA256.fullmatch(file.sha256):
             self._lacks(BYTES_MISSING, f"lists the file {file.name} with no valid hash")
             return False
         for path in paths or [f"sources/{file.sha256}"]:
@@ -193,13 +194,14 @@ class Provenance:
         if self._hashes[stored.path] != stored.sha256:
             self._damaged(TEXT_TAMPERED, f"has stored text that was changed: {stored.path}")
             return SourceText(None, "the source's stored text was changed")
-        text = _DECODED.get(stored.sha256, len(data), lambda: data.decode("utf-8", "replace"))
+        text = data.decode(errors="replace")
         if not text or text.isspace():
             self._lacks(TEXT_MISSING, "has stored text that is blank")
             return SourceText(None, "the source has no stored text")
         if not self._title_fits(text):
             return SourceText(None, "the stored text does not match the source's title")
-        return SourceText(text, complete=stored.complete, supplied=stored.supplied, sha256=stored.sha256)
+        valid = text.encode() if "\ufffd" in text else data
+        return SourceText(valid, complete=stored.complete, supplied=stored.supplied, sha256=stored.sha256)
 
     def _title_fits(self, text: str) -> bool:
         key, title = self._source.key, self._source.title
@@ -219,16 +221,17 @@ def title_fits(title: str, text: str) -> bool:
     """Whether the text opens with most of the title's significant words. A title that has none fits any text."""
     significant = _significant_words(title)
     # The title is nearly always in the first lines, so the rest of the opening is seldom folded.
-    openings = (skeleton(" ".join(text[:reach].split())[:6000]) for reach in (400, 60_000))
-    return any(
-        5 * sum(word.encode() in opening for word in significant) >= 3 * len(significant) for opening in openings
-    )
+    return _holds_most(text[:400], significant) or _holds_most(" ".join(text[:60_000].split())[:6000], significant)
+
+
+def _holds_most(opening: str, words: Sequence[bytes]) -> bool:
+    return 5 * sum(map(skeleton(opening).__contains__, words)) >= 3 * len(words)
 
 
 @lru_cache(maxsize=1)
-def _significant_words(title: str) -> Sequence[str]:
-    runs = re.findall("[a-z0-9]{4,}", re.sub(r"</?[a-z][^<>]*>", "", title.casefold()))
-    return [run for run in runs if run not in _COMMON_WORDS][:12]
+def _significant_words(title: str) -> Sequence[bytes]:
+    runs = _LONG_WORD.findall(_TAG.sub("", title.casefold()))
+    return [run.encode() for run in runs if run not in _COMMON_WORDS][:12]
 
 
 def _record_findings(source: SourceRecord) -> Iterator[Finding]:
@@ -240,6 +243,6 @@ def _record_findings(source: SourceRecord) -> Iterator[Finding]:
         hint = f"run `rsbuild source set {source.key} --{missing[0]} ...`"
         yield FIELD_MISSING.at(source.span, f"@{source.key} has no {' or '.join(missing)}", hint)
     origins = object_in(row, "provenance")
-    if unattributed := [name for name in _FIELDS.split() if row.get(name) and not origins.get(name)]:
+    if unattributed := [name for name in _FIELDS if row.get(name) and not origins.get(name)]:
         message = f"@{source.key} records no origin for its {', '.join(unattributed)}"
         yield ORIGIN_MISSING.at(source.span, message, "import its record, or confirm them with `rsbuild source set`")

@@ -16,6 +16,8 @@ MAYBE_HYPHEN = "\u00ad"
 """In folded text, a line-end hyphen between letters: nothing, a hyphen, or a hyphen and a space."""
 MAYBE_SPACE = "\u200b"
 """In folded text, a line end after any other dash: a space or nothing."""
+LONGEST_BREAK = 400
+"""A word broken at a line end may have an indent of about this many characters inside it."""
 
 _FOLDS = str.maketrans(
     dict.fromkeys(HYPHENS + DASHES, "-")
@@ -126,9 +128,11 @@ def words(text: str) -> list[str]:
 
 def is_boundary(text: str, offset: int) -> bool:
     """Whether no word runs across the offset."""
-    # A word broken at a line end may have a deep indent inside it.
-    first = max(0, offset - 400)
+    first = max(0, offset - LONGEST_BREAK)
     first += max(0, len(text[first:offset].rstrip()) - 8)
-    after = text[offset : offset + 400]
+    after = text[offset : offset + LONGEST_BREAK]
     last = offset + len(after) - len(after[1:].lstrip()) + 8
-    return not any(start < offset - first < end for start, end in word_spans(text[first:last]))
+    for word in _WORD.finditer(text[first:last].translate(_SHAPES)):
+        if word.end() > offset - first:
+            return word.start() >= offset - first
+    return True

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import compress
+from itertools import accumulate, compress, pairwise
 
 from rsbuild.compiler.quotes.folding import APOSTROPHES, DOUBLE_QUOTES, words
 from rsbuild.compiler.quotes.marks import FILLER
@@ -33,44 +33,40 @@ Chain = tuple[int, list[tuple[int, int]]]
 
 @value
 class Match:
-    """Where a quote stands. `pieces` has the offsets of each stretch between ellipses, in the text as stored."""
+    """Where a quote stands. `offsets` has the bytes of each stretch between ellipses."""
 
-    text: str
-    pieces: Sequence[tuple[int, int]]
-
-    @property
-    def start(self) -> int:
-        return self.pieces[0][0]
+    source: SearchableText
+    offsets: Sequence[tuple[int, int]]
 
     @property
-    def end(self) -> int:
-        return self.pieces[-1][1]
+    def pieces(self) -> list[tuple[int, int]]:
+        """The same in characters of the text as stored."""
+        cuts = list(accumulate(len(self.source.between(*extent)) for extent in pairwise([0, *self._cuts])))
+        return list(zip(cuts[::2], cuts[1::2], strict=True))
 
     @property
     def page(self) -> int | None:
-        return page_at(self.text, self.start)
+        return self.source.page_at(self.offsets[0][0])
 
     @property
     def before(self) -> str:
         """The source's own words up to the quote, from the start of a word."""
-        text = self.text[max(0, self.start - _CONTEXT) : self.start]
-        return one_line(re.sub(r"^\S{0,40}\s", "", text) if self.start > _CONTEXT else text).lstrip()
+        text = self.source.before(self.offsets[0][0], _CONTEXT + 1)
+        return one_line(re.sub(r"^\S{0,40}\s", "", text[1:]) if len(text) > _CONTEXT else text).lstrip()
 
     @property
     def after(self) -> str:
-        text = self.text[self.end : self.end + _CONTEXT]
+        text = self.source.after(self.offsets[-1][1], _CONTEXT)
         return one_line(re.sub(r"\s\S{0,40}$", "", text) if len(text) == _CONTEXT else text).rstrip()
 
     @property
     def stretches(self) -> list[tuple[str, bool]]:
         """The source's own words from start to end, each stretch with whether an ellipsis left it out."""
-        cuts = [offset for piece in self.pieces for offset in piece]
-        return [(one_line(self.text[cuts[n] : cuts[n + 1]]), n % 2 == 1) for n in range(len(cuts) - 1)]
+        return [(one_line(self.source.between(*extent)), n % 2 == 1) for n, extent in enumerate(pairwise(self._cuts))]
 
-
-def page_at(text: str, offset: int) -> int | None:
-    """A form feed ends each page of a text that has pages."""
-    return text.count("\f", 0, offset) + 1 if "\f" in text else None
+    @property
+    def _cuts(self) -> list[int]:
+        return [offset for piece in self.offsets for offset in piece]
 
 
 def one_line(text: str) -> str:
@@ -79,7 +75,7 @@ def one_line(text: str) -> str:
 
 def quote_pieces(quote: str) -> list[str]:
     """The stretches between a quote's ellipses. An empty one at either end shows an ellipsis there."""
-    return [piece.strip() for piece in _ELLIPSIS.split(quote)]
+    return [piece.strip() for piece in (_ELLIPSIS.split(quote) if "." in quote[:-1] or "…" in quote else [quote])]
 
 
 def locate(quote: str, text: str | SearchableText) -> Match | None:
@@ -99,14 +95,13 @@ def _locate_in(quote: str, source: SearchableText) -> Match | None:
     chains: Iterable[Chain] = (
         (position + len(phrases[0].skeleton), [found])
         for position in places[0]
-        if (found := source.confirm(phrases[0], position))
-        and (worded[0] or not _follows_negation(source.text, found[0]))
+        if (found := source.confirm(phrases[0], position)) and (worded[0] or not _follows_negation(source, found[0]))
     )
     for phrase, positions in zip(phrases[1:], places[1:], strict=True):
         chains = _extended(list(chains), phrase, positions, source)
     for _, chain in chains:
-        if worded[-1] or not _precedes_negation(source.text, chain[-1][1]):
-            return Match(source.text, chain)
+        if worded[-1] or not _precedes_negation(source, chain[-1][1]):
+            return Match(source, chain)
     return None
 
 
@@ -138,7 +133,7 @@ def _extended(
             and (found := source.confirm(phrase, position))
         ):
             chain = chains[nearest][1]
-            if _may_be_omitted(source.text[chain[-1][1] : found[0]]):
+            if _may_be_omitted(source.between(chain[-1][1], found[0])):
                 yield position + len(phrase.skeleton), [*chain, found]
 
 
@@ -152,10 +147,10 @@ def _is_negation(word: str) -> bool:
     return word in _NEGATIONS or word.endswith("n't") or word.startswith(("non-", "not-", "no-", "n'"))
 
 
-def _follows_negation(text: str, start: int) -> bool:
+def _follows_negation(source: SearchableText, start: int) -> bool:
     """An ellipsis that opens a quote stands for the word before it too, if that is in the same clause."""
-    return any(map(_is_negation, words(re.split("[.,;:!?]", text[max(0, start - 40) : start])[-1])[-1:]))
+    return any(map(_is_negation, words(re.split("[.,;:!?]", source.before(start, 40))[-1])[-1:]))
 
 
-def _precedes_negation(text: str, end: int) -> bool:
-    return any(map(_is_negation, words(re.split("[.,;:!?]", text[end : end + 40])[0])[:1]))
+def _precedes_negation(source: SearchableText, end: int) -> bool:
+    return any(map(_is_negation, words(re.split("[.,;:!?]", source.after(end, 40))[0])[:1]))

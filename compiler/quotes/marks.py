@@ -14,17 +14,21 @@ FILLER = "\u2060"
 PLAIN = "0123456789+−=()abcdefghijklmnoprstuvwxyz"
 RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ"
 LOWER = str.maketrans(RAISED, PLAIN)
+_MARK_BYTES = MARK.encode()
 _MARKED = pattern(f"{MARK}[^{MARK}]{{0,80}}{MARK}")
 
 
+def has_marks(data: bytes) -> bool:
+    # One byte is found several times faster than three.
+    return _MARK_BYTES[-1] in data and _MARK_BYTES in data
+
+
 def without_marks(text: str) -> str:
-    return _MARKED.sub(lambda mark: FILLER * len(mark[0]), text) if MARK in text else text
+    return _MARKED.sub(lambda mark: FILLER * len(mark[0]), text)
 
 
 def with_marks(text: str) -> list[str]:
-    """The text with its marks plain, then plain and followed by a space, then raised. Nothing, if it has no marks."""
-    if MARK not in text:
-        return []
+    """The text with its marks plain, then plain and followed by a space, then raised."""
     copied = _MARKED.sub(_as_copied, text)
     spaced = _MARKED.sub(lambda mark: mark[0][:-1] + " ", copied)
     return [reading.replace(MARK, FILLER) for reading in (copied, spaced, text)]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from rsbuild.compiler.quotes.folding import fold, word_spans
-from rsbuild.compiler.quotes.locating import MOST_OMITTED_WORDS, one_line, page_at, quote_pieces
+from rsbuild.compiler.quotes.locating import MOST_OMITTED_WORDS, one_line, quote_pieces
 from rsbuild.compiler.quotes.search import SearchableText, skeleton
 from rsbuild.compiler.values import value
 
@@ -45,8 +45,9 @@ def closest(quote: str, text: str | SearchableText) -> NearMiss | None:
     if position is None:
         return None
     reach = 2 * len(" ".join(quoted)) + 2 * _BUCKET_BYTES + min(len(pieces) - 1, 3) * MOST_OMITTED_WORDS * 10
-    first = max(0, source.offset(position) - 2 * _BUCKET_BYTES)
-    window = source.text[first : first + reach + 2 * _BUCKET_BYTES]
+    (offset,) = source.offsets(position)
+    first = offset - len(source.before(offset, 2 * _BUCKET_BYTES).encode())
+    window = source.after(first, reach + 2 * _BUCKET_BYTES)
     spans = list(word_spans(window))
     held = [fold(window[start:end]) for start, end in spans]
     wanted = [fold(word) for word in quoted]
@@ -66,9 +67,8 @@ def closest(quote: str, text: str | SearchableText) -> NearMiss | None:
         for edit, start, end, left, right in edits
         if edit != "equal"
     ]
-    return NearMiss(
-        one_line(window[spans[0][0] : spans[-1][1]]), page_at(source.text, first + spans[0][0]), differences
-    )
+    page = source.page_at(first + len(window[: spans[0][0]].encode()))
+    return NearMiss(one_line(window[spans[0][0] : spans[-1][1]]), page, differences)
 
 
 def _likeliest_start(quoted: Sequence[str], source: SearchableText) -> int | None:

@@ -2,14 +2,14 @@
 
 The text is reduced to a skeleton: its case-folded bytes, less any byte of a character that folding changes. Equal
 phrases have equal skeletons, so a byte search gives every candidate. Each is then mapped back to the text, and
-compared there in full.
+compared there in full. The text stays UTF-8, which takes half the memory of a string with one curly quote in it, and
+only the few words around a candidate are decoded.
 """
 
 import sys
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import accumulate
 from threading import Lock
 
 from rsbuild.compiler.quotes.folding import (
@@ -18,13 +18,14 @@ from rsbuild.compiler.quotes.folding import (
     DOUBLE_QUOTES,
     HYPHENS,
     INVISIBLES,
+    LONGEST_BREAK,
     MAYBE_HYPHEN,
     MAYBE_SPACE,
     fold,
     fold_marking_line_ends,
     is_boundary,
 )
-from rsbuild.compiler.quotes.marks import with_marks, without_marks
+from rsbuild.compiler.quotes.marks import has_marks, with_marks, without_marks
 from rsbuild.compiler.values import cached_property
 
 _BLOCK = 4096
@@ -32,54 +33,71 @@ _SPACES = " \t\n\v\f\r\x1c\x1d\x1e\x1f\x85\xa0\u2028\u2029\u202f\u205f" + "".joi
 _DROPPED = bytes({*(_SPACES + HYPHENS + DASHES + APOSTROPHES + DOUBLE_QUOTES + INVISIBLES).encode()})
 _ASCII = bytes(range(128))
 _LOWER_CASE = bytes(range(256)).lower()
+_CONTINUING = range(0x80, 0xC0)
+_LENGTHS = (*[1] * 12, 2, 2, 3, 4)
+"""A character's length in UTF-8, by the high half of its first byte."""
 _READINGS = {MAYBE_HYPHEN: ("- ", "-", ""), MAYBE_SPACE: (" ", "")}
 
 
 def skeleton(text: str) -> bytes:
+    return _skeleton(_utf8(text))
+
+
+def _utf8(text: str) -> bytes:
+    return text.encode(errors="replace")
+
+
+def _skeleton(data: bytes) -> bytes:
     """The skeleton of two texts joined is as long as their skeletons together, so offsets can be mapped back."""
-    return (text.encode() if text.isascii() else _folded_beyond_ascii(text)).translate(_LOWER_CASE, _DROPPED)
+    # Unicode's tables are slow, so they are first tried on the few characters that they could change.
+    if not data.isascii() and _folded(few := data.translate(None, _ASCII).decode()) != few:
+        data = _folded(data.decode()).encode()
+    return data.translate(_LOWER_CASE, _DROPPED)
 
 
-def _folded_beyond_ascii(text: str) -> bytes:
-    """Unicode's tables are slow, so each is first tried on the few characters that it could change."""
-    data = text.encode("utf-8", "surrogatepass")
-    few = data.translate(None, _ASCII).decode("utf-8", "surrogatepass")
-    for step in (_decomposed, str.casefold):
-        if (changed := step(few)) != few:
-            text, few = step(text), changed
-            data = text.encode("utf-8", "surrogatepass")
-    return data
-
-
-def _decomposed(text: str) -> str:
+def _folded(text: str) -> str:
     # The wide space goes first, as its bytes also occur in kana.
-    return unicodedata.normalize("NFD", text.replace("\u3000", ""))
+    return unicodedata.normalize("NFD", text.replace("\u3000", "")).casefold()
 
 
 class Phrase:
     """Words to find, with the count of characters at each end that leave no trace in the skeleton."""
 
     def __init__(self, text: str) -> None:
-        self.folded = fold_marking_line_ends(text)
+        self._text = text
         self.skeleton = skeleton(text)
-        self.lead = _traceless(self.folded)
-        self.trail = _traceless(self.folded[::-1])
-        self.is_signed = self.folded.startswith("-") and not is_boundary(text, 1)
+        self.lead = _traceless(text)
+        self.trail = _traceless(text[::-1])
+        self.is_signed = bool(self.lead) and self._folded.startswith("-") and not is_boundary(text, 1)
+
+    @cached_property
+    def _folded(self) -> str:
+        return fold_marking_line_ends(self._text)
+
+    def reads_as(self, words: str) -> bool:
+        return words.split() == self._text.split() or _read_alike(self._folded, fold_marking_line_ends(words))
 
 
-def _traceless(folded: str) -> int:
-    first = next((index for index, character in enumerate(folded) if skeleton(character)), len(folded))
-    return len(fold(folded[:first]).replace(" ", "")) if first else 0
+def _traceless(text: str) -> int:
+    first = 0
+    while first < len(text) and not skeleton(text[first]):
+        first += 1
+    return len(fold(text[:first]).replace(" ", "")) if first else 0
 
 
 class SearchableText:
-    """A source's text, prepared once for any number of quotes, and only as far as the searches have gone."""
+    """A source's text, prepared once for any number of quotes, and only as far as the searches have gone.
 
-    def __init__(self, text: str) -> None:
-        self._stored = text
-        self.text = without_marks(text)
+    It is given as a string or as valid UTF-8. A *position* counts bytes of the skeleton, and an *offset* of `data`.
+    """
+
+    def __init__(self, text: str | bytes) -> None:
+        self._stored = _utf8(text) if isinstance(text, str) else text
+        self.data = without_marks(self._stored.decode()).encode() if has_marks(self._stored) else self._stored
         self._skeleton = b""
-        self._block_starts = [0]
+        # Where each block starts, and where the last one ends.
+        self._positions = [0]
+        self._offsets = [0]
         self._lock = Lock()
 
     @property
@@ -88,23 +106,40 @@ class SearchableText:
 
     def _skeleton_past(self, position: int) -> bytes:
         """The skeleton's start, up to some way past a position, or else all of it."""
+        positions, offsets, data = self._positions, self._offsets, self.data
         with self._lock:
-            starts, text = self._block_starts, self.text
-            while starts[-1] <= position and (done := (len(starts) - 1) * _BLOCK) < len(text):
+            while positions[-1] <= position and offsets[-1] < len(data):
                 # Steps that grow keep the copying linear.
-                stop = min(len(text), done + _BLOCK + done // 8)
-                blocks = [skeleton(text[start : start + _BLOCK]) for start in range(done, stop, _BLOCK)]
-                starts[-1:] = accumulate(map(len, blocks), initial=starts[-1])
-                self._skeleton += b"".join(blocks)
+                stop = min(len(data), offsets[-1] * 9 // 8 + 1)
+                blocks = [self._skeleton]
+                while (start := offsets[-1]) < stop:
+                    end = self._character_start(min(len(data), start + _BLOCK))
+                    blocks.append(_skeleton(data[start:end]))
+                    offsets.append(end)
+                    positions.append(positions[-1] + len(blocks[-1]))
+                self._skeleton = b"".join(blocks)
             return self._skeleton
 
     @cached_property
     def marked(self) -> "list[SearchableText]":
         """The readings that keep the text's reference marks."""
-        return [SearchableText(reading) for reading in with_marks(self._stored)]
+        return [*map(SearchableText, with_marks(self._stored.decode()))] if has_marks(self._stored) else []
+
+    def between(self, start: int, end: int | None = None) -> str:
+        return self.data[start:end].decode()
+
+    def before(self, offset: int, characters: int) -> str:
+        return self.data[max(0, offset - 4 * characters) : offset].decode(errors="ignore")[-characters:]
+
+    def after(self, offset: int, characters: int) -> str:
+        return self.data[offset : offset + 4 * characters].decode(errors="ignore")[:characters]
+
+    def page_at(self, offset: int) -> int | None:
+        """A form feed ends each page of a text that has pages."""
+        return self.data.count(b"\f", 0, offset) + 1 if b"\f" in self.data else None
 
     def candidates(self, bones: bytes) -> Iterator[int]:
-        """The positions in the skeleton at which these bytes start."""
+        """The positions at which these bytes start."""
         searched = 0
         while bones and len(known := self._skeleton_past(searched)) > searched:
             position = max(-1, searched - len(bones))
@@ -113,36 +148,53 @@ class SearchableText:
             searched = len(known)
 
     def confirm(self, phrase: Phrase, position: int) -> tuple[int, int] | None:
-        """The phrase's offsets in the text, if it really stands at this candidate, as whole words."""
-        start = self._widen(self.offset(position), phrase.lead, -1)
-        end = self._widen(self.offset(position + len(phrase.skeleton) - 1), phrase.trail, 1) + 1
-        if not (is_boundary(self.text, start) and is_boundary(self.text, end)):
+        """The phrase's offsets, if it really stands at this candidate, as whole words."""
+        start, end = self.offsets(position, position + len(phrase.skeleton) - 1)
+        start, end = self._widened(start, phrase.lead, self._character_end(end), phrase.trail)
+        before, words = self.before(start, LONGEST_BREAK), self.between(start, end)
+        text = before + words + self.after(end, LONGEST_BREAK + 8)
+        if not (is_boundary(text, len(before)) and is_boundary(text, len(before) + len(words))):
             return None
         # The dash of a range is no minus sign.
-        if phrase.is_signed and is_boundary(self.text, start + 1):
+        if phrase.is_signed and is_boundary(text, len(before) + 1):
             return None
-        return (start, end) if _read_alike(phrase.folded, fold_marking_line_ends(self.text[start:end])) else None
+        return (start, end) if phrase.reads_as(words) else None
 
-    def offset(self, position: int) -> int:
-        """The offset of the character that a byte of the skeleton came from."""
-        block = bisect_right(self._block_starts, position) - 1
-        first, last = self._block_starts[block : block + 2]
-        low, high = block * _BLOCK, min((block + 1) * _BLOCK, len(self.text))
-        while high - low > 1:
-            # Guess as if the bytes were spread evenly over the characters, as they nearly are.
-            guess = low + max(1, (high - low) * (2 * (position - first) + 1) // (2 * (last - first)))
-            reached = first + len(skeleton(self.text[low:guess]))
-            if position < reached:
-                high, last = guess, reached
-            else:
-                low, first = guess, reached
-        return low
+    def offsets(self, *positions: int) -> Iterator[int]:
+        """For each of these rising positions, the offset of the character that its byte came from."""
+        data, low, first = self.data, 0, 0
+        for position in positions:
+            block = bisect_right(self._positions, position)
+            if low < self._offsets[block - 1]:
+                low, first = self._offsets[block - 1], self._positions[block - 1]
+            high, last = self._offsets[block], self._positions[block]
+            while (following := self._character_end(low)) < high:
+                # Guess as if the skeleton were spread evenly over the text, as it nearly is.
+                guess = low + (high - low) * (2 * (position - first) + 1) // (2 * (last - first))
+                guess = self._character_start(guess) if guess > following else following
+                reached = first + len(_skeleton(data[low:guess]))
+                if position < reached:
+                    high, last = guess, reached
+                else:
+                    low, first = guess, reached
+            yield low
 
-    def _widen(self, offset: int, characters: int, step: int) -> int:
-        while characters > 0 and 0 <= offset + step < len(self.text):
-            offset += step
-            characters -= len(fold(self.text[offset]))
+    def _character_start(self, offset: int) -> int:
+        while offset < len(self.data) and self.data[offset] in _CONTINUING:
+            offset -= 1
         return offset
+
+    def _character_end(self, start: int) -> int:
+        return start + _LENGTHS[self.data[start] >> 4]
+
+    def _widened(self, start: int, lead: int, end: int, trail: int) -> tuple[int, int]:
+        while lead > 0 and (character := self.before(start, 1)):
+            start -= len(character.encode())
+            lead -= len(fold(character))
+        while trail > 0 and (character := self.after(end, 1)):
+            end += len(character.encode())
+            trail -= len(fold(character))
+        return start, end
 
 
 def _read_alike(one: str, other: str) -> bool:

@@ -49,7 +49,8 @@ class _Sentence:
 def suggest(claim_words: str, texts: Mapping[str, str], limit: int) -> list[Passage]:
     """The best passages first. No two overlap, and each shares a word with the claim."""
     sources = {key: SearchableText(text) for key, text in sorted(texts.items())}
-    sentences = [sentence for key, source in sources.items() for sentence in _sentences(key, source.text)]
+    unmarked = {key: source.between(0) for key, source in sources.items()}
+    sentences = [sentence for key, text in unmarked.items() for sentence in _sentences(key, text)]
     passages: dict[tuple[str, str], Passage] = {}
     taken: set[int] = set()
     for score, run in _ranked(_stems(claim_words)[:_MOST_CLAIM_WORDS], sentences, max(_SHORTLIST, 3 * limit)):
@@ -57,7 +58,7 @@ def suggest(claim_words: str, texts: Mapping[str, str], limit: int) -> list[Pass
             break
         if taken.isdisjoint(run):
             key = sentences[run[0]].key
-            quote = as_quote("".join(sentences[index].text for index in run), sources[key].text)
+            quote = as_quote("".join(sentences[index].text for index in run), unmarked[key])
             if match := locate(quote, sources[key]):
                 taken.update(run)
                 passages.setdefault((key, quote), Passage(key, match.page, quote, round(score, 3)))

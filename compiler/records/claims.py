@@ -77,7 +77,7 @@ class ClaimRecord(Record):
         self.id = claim_id
         self.text = text_in(self.row, "text")
 
-    @property
+    @cached_property
     def words(self) -> str:
         return claim_words(self.text)
 
@@ -98,13 +98,15 @@ class ClaimRecord(Record):
     def retired(self) -> bool:
         return self.row.get("retired") is True
 
-    @property
+    @cached_property
     def bindings(self) -> list[Binding]:
         return [read_binding(entry) for entry in objects_in(self.row, "sources")]
 
     @cached_property
     def verdict(self) -> Verdict | None:
         """The verdict on the claim as it now is. Its sources may have changed since."""
+        if not self.verdicts:
+            return None
         # Older tools wrote `located` over a verdict without meaning to withdraw it.
         rows = list(dropwhile(self._is_located_as_now, reversed(self.history)))
         verdict = _verdict(rows[0]) if rows and _substance(rows[0].data) == _substance(self.row) else None
@@ -120,6 +122,8 @@ class ClaimRecord(Record):
     def verdicts(self) -> list[Verdict]:
         """Every verdict ever given, once each, though later rows carry it forward."""
         given = list(filter(None, map(_verdict, self.history)))
+        if len(given) < 2:
+            return given
         if self.forks:
             # A merge puts one side's rows between a verdict and the other side's copies of it.
             firsts = {(_signature(verdict), verdict.words): verdict for verdict in reversed(given)}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rsbuild.compiler.records.fields import Data, is_number, object_in, objects_in, text_in
 from rsbuild.compiler.records.ledger import Record, Row, group_rows
-from rsbuild.compiler.values import value
+from rsbuild.compiler.values import cached_property, value
 
 SOURCE_STATUSES = ("Active", "Proposed", "Rejected", "Superseded", "Deferred", "Unavailable", "Unfetched")
 _PUBLISHED = (".pdf", ".html", ".htm")
@@ -44,7 +44,7 @@ class SourceRecord(Record):
     def status(self) -> str:
         return text_in(self.row, "status")
 
-    @property
+    @cached_property
     def files(self) -> list[StoredFile]:
         return _files(self.row)
 
@@ -64,11 +64,12 @@ class SourceRecord(Record):
     @property
     def hashes(self) -> list[str]:
         """The hashes of what a judge reads: the full text, as files and as stored text."""
-        return _hashes(self.row)
+        return _hashes(self.row, self.files)
 
     def hashes_at(self, time: str) -> list[str] | None:
         """The hashes when a verdict was given that does not record them, or None if the history does not say."""
-        dated = [(when, _hashes(row.data)) for row in self.history if (when := text_in(row.data, "updatedAt"))]
+        rows = [row.data for row in self.history]
+        dated = [(when, _hashes(row, _files(row))) for row in rows if (when := text_in(row, "updatedAt"))]
         if not (time and dated):
             return None
         # Older tools dropped the attachments from the row whenever a key was added again.
@@ -87,6 +88,6 @@ def _files(row: Data) -> list[StoredFile]:
     ]
 
 
-def _hashes(row: Data) -> list[str]:
-    held = {file.sha256 for file in _files(row) if file.role == "full-text"}
+def _hashes(row: Data, files: Sequence[StoredFile]) -> list[str]:
+    held = {file.sha256 for file in files if file.role == "full-text"}
     return sorted((held | {text_in(object_in(row, "text"), "sha256")}) - {""})

@@ -138,7 +138,7 @@ def test_a_match_gives_the_page_and_the_words_around_and_left_out() -> None:
     text = "ﬁrst page\fThe Straße, with its old\ntrees, was cooler at noon.\f"
     match = locate("strasse ... was COOLER", text)
     assert match
-    assert (match.page, text[match.start : match.end]) == (2, "Straße, with its old\ntrees, was cooler")
+    assert (match.page, [text[start:end] for start, end in match.pieces]) == (2, ["Straße", "was cooler"])
     assert match.stretches == [("Straße", False), (", with its old trees, ", True), ("was cooler", False)]
     assert (match.before, match.after) == ("ﬁrst page The ", " at noon.")
 
@@ -166,19 +166,19 @@ def test_repetition_does_not_make_a_chain_of_ellipses_explode() -> None:
     assert locate(" ... ".join(["a"] * 12) + " ... b", "a " * 150 + "not b") is None
 
 
-WORDS = st.text("abcdeéßжω", min_size=1, max_size=7) | st.from_regex(r"−?[0-9]{1,3}(\.[0-9]{1,2})?", fullmatch=True)
+WORDS = st.text("abcdeéßжωḁ𝑥", min_size=1, max_size=7) | st.from_regex(r"−?[0-9]{1,3}(\.[0-9]{1,2})?", fullmatch=True)
 SENTENCES = st.lists(WORDS, min_size=3, max_size=25)
 GAPS = st.sampled_from([" ", "  ", "\n", " \n  ", "\u00a0", "\f"])
 
 
-@given(SENTENCES, st.integers(0, 1100), st.data())
+@given(SENTENCES, st.integers(0, 2200), st.data())
 def test_any_run_of_words_is_located_at_its_offsets(words: list[str], padding: int, data: st.DataObject) -> None:
     first = data.draw(st.integers(0, len(words) - 1))
     quote = words[first : data.draw(st.integers(first + 1, len(words)))]
     text = "ÿ" * padding + " " + "".join(word + data.draw(GAPS) for word in words)
     match = locate(" ".join(quote).upper().replace("−", "-"), text)
     assert match
-    assert text[match.start : match.end].casefold().split() == [word.casefold() for word in quote]
+    assert text[slice(*match.pieces[0])].casefold().split() == [word.casefold() for word in quote]
 
 
 @given(SENTENCES, st.data())
@@ -203,5 +203,5 @@ def test_a_number_with_one_digit_altered_is_never_located(number: str, data: st.
 def test_any_text_can_be_searched(quote: str, text: str) -> None:
     match = locate(quote, text + quote)
     near = closest(quote, text + quote)
-    assert match is None or 0 <= match.start < match.end <= len(text + quote)
+    assert match is None or all(0 <= start < end <= len(text + quote) for start, end in match.pieces)
     assert near is None or near.describe()

@@ -19,8 +19,8 @@ def suggestions(folder: Folder, claim_id: str, keys: Sequence[str], limit: int) 
     marked = marked_claim(folder, claim.id)
     own = [*cited_keys(folder, marked), *(one.key for one in claim.bindings if folder.grounds.find(one.key))]
     grounds = [folder.ground(key) for key in keys or own or [key for key, one in folder.sources.items() if one.text]]
-    texts = {ground.key: ground.text.text for ground in grounds if ground.text.text}
-    unread = {ground.key: ground.text.reason for ground in grounds if not ground.text.text}
+    texts = {ground.key: ground.text.text for ground in grounds if ground.text.data}
+    unread = {ground.key: ground.text.reason for ground in grounds if not ground.text.data}
     passages = suggest(marked.prose if marked else claim.words, texts, limit) if texts else []
     details = [f"“{claim.words}”"]
     for rank, passage in enumerate(passages, 1):

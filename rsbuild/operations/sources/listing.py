@@ -25,7 +25,7 @@ def text_of(folder: Folder, key: str) -> Result:
     """The very text in which quotes are sought. `pages` holds the offset at which each page starts."""
     ground = folder.ground(key)
     held = ground.text
-    text = held.text or ""
+    text = held.text
     pages = [0, *(feed.end() for feed in re.finditer("\f(?!\\Z)", text))] if "\f" in text else []
     data: Data = {
         "key": ground.key,
