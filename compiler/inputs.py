@@ -4,14 +4,16 @@ import hashlib
 import math
 import os
 import stat
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from io import FileIO
 from pathlib import Path
+from typing import TypeVar
 
 from charset_normalizer import from_bytes
 
 from rsbuild.compiler.findings import Code, File, Finding, Refusal, Span
+
+T = TypeVar("T")
 
 MAX_FILE_BYTES = 256 * 2**20
 _ENCODINGS = ["utf_16", "utf_8", "cp1252"]
@@ -48,28 +50,31 @@ class Inputs:
     def __init__(self, root: Path, *, confined: bool, overlay: Mapping[str, str] | None = None) -> None:
         self.root = root.resolve()
         self._prefix = os.path.join(self.root, "")
-        self._located: dict[str, Path] = {}
+        self._located: set[str] = set()
         self._real_folders: dict[str, str] = {}
         self.confined = confined
-        self.touched: dict[Path, None] = {}
+        self.touched: dict[str, None] = {}
         """Every file and folder looked for, found or not, in order."""
-        self._listed: set[Path] = set()
+        self._listed: set[str] = set()
         self.findings: list[Finding] = []
-        self._overlay = {self.root / name: text for name, text in (overlay or {}).items()}
+        self._overlay = {os.path.normpath(self.root / name): text for name, text in (overlay or {}).items()}
 
     def locate(self, path: str | Path) -> Path:
         """The absolute path. Refuses with PATH_ESCAPE if it leaves a confined root, by `..` or by a link."""
+        return Path(self.full_name(path))
+
+    def full_name(self, path: str | Path) -> str:
+        """The same as a string, since making a `Path` costs as much as reading a small file."""
         if "\0" in str(path):
             raise Refusal("BAD_PATH", f"{str(path)!r} is not a usable file name")
-        spelled = os.path.normpath(os.path.join(self._prefix, path))
-        if spelled in self._located:
-            return self._located[spelled]
-        full = Path(spelled)
-        if self.confined and not os.path.join(self._real(spelled), "").startswith(self._prefix):
-            shown = self.name(full) if full.is_relative_to(self.root) else Path(path).as_posix()
+        full = os.path.normpath(os.path.join(self._prefix, path))
+        if full in self._located:
+            return full
+        if self.confined and not (self._real(full) + os.sep).startswith(self._prefix):
+            shown = self.name(full) if Path(full).is_relative_to(self.root) else Path(path).as_posix()
             raise Refusal("PATH_ESCAPE", f"{shown} leads outside the run folder", "copy the file into the run")
         self.touched[full] = None
-        self._located[spelled] = full
+        self._located.add(full)
         return full
 
     def _real(self, path: str) -> str:
@@ -83,12 +88,12 @@ class Inputs:
 
     def dependencies(self) -> list[Path]:
         """What the result depends on. A folder counts only if its list of names was read."""
-        return [path for path in self.touched if path in self._listed or not os.path.isdir(path)]
+        return [Path(path) for path in self.touched if path in self._listed or not os.path.isdir(path)]
 
-    def name(self, path: Path) -> str:
+    def name(self, path: str | Path) -> str:
         """How findings and records name a located path: never by a folder above the root."""
         inside = os.path.join(path, "").startswith(self._prefix)
-        return (str(path)[len(self._prefix) :].replace(os.sep, "/") or ".") if inside else path.name
+        return (str(path)[len(self._prefix) :].replace(os.sep, "/") or ".") if inside else os.path.basename(path)
 
     def place(self, path: str | Path) -> Span:
         """The start of a file or folder that is not read as text, for a finding about it."""
@@ -96,11 +101,11 @@ class Inputs:
         return File(self.name(full), "", full).span()
 
     def is_file(self, path: str | Path) -> bool:
-        full = self.locate(path)
+        full = self.full_name(path)
         return full in self._overlay or os.path.isfile(full)
 
     def is_folder(self, path: str | Path) -> bool:
-        return os.path.isdir(self.locate(path))
+        return os.path.isdir(self.full_name(path))
 
     def find(self, name: str, beside: File) -> Path | None:
         """A file that another names: tried from that one's folder, then from the root."""
@@ -115,21 +120,19 @@ class Inputs:
 
     def names_in(self, folder: str | Path) -> list[str]:
         """The sorted names in a folder; none if it is missing."""
-        full = self.locate(folder)
+        full = self.full_name(folder)
         self._listed.add(full)
-        with self._refusing(full):
+        try:
             saved = os.listdir(full) if os.path.isdir(full) else []
-        return sorted({*saved, *(path.name for path in self._overlay if path.parent == full)})
+        except OSError as error:
+            raise self._unreadable(full, error) from error
+        return sorted({*saved, *(name for parent, name in map(os.path.split, self._overlay) if parent == full)})
 
     def read_bytes(self, path: str | Path) -> bytes:
-        full = self.locate(path)
+        full = self.full_name(path)
         if full in self._overlay:
             return self._overlay[full].encode()
-        with self._open(full) as stream:
-            if os.fstat(stream.fileno()).st_size > MAX_FILE_BYTES:
-                message = f"{self.name(full)} is larger than the limit of {MAX_FILE_BYTES >> 20} MiB"
-                raise Refusal("TOO_LARGE", message, "split the file", span=self.place(full))
-            return stream.read()
+        return self._read(full, FileIO.readall, MAX_FILE_BYTES)
 
     def read_text(self, path: str | Path) -> File:
         return self.as_text(self.read_bytes(path), path)
@@ -146,22 +149,24 @@ class Inputs:
 
     def sha256(self, path: str | Path) -> str:
         """Hash by streaming, whatever the size."""
-        with self._open(self.locate(path)) as stream:
-            return hashlib.file_digest(stream, "sha256").hexdigest()
+        return self._read(
+            self.full_name(path), lambda stream: hashlib.file_digest(stream, "sha256").hexdigest(), math.inf
+        )
 
-    @contextmanager
-    def _open(self, full: Path) -> Iterator[FileIO]:
-        with self._refusing(full):
-            # Opening a pipe or a device could wait for ever.
-            if not stat.S_ISREG(os.stat(full).st_mode):
-                raise Refusal("NOT_A_FILE", f"{self.name(full)} is not a file", span=self.place(full))
-            with open(full, "rb", buffering=0) as stream:
-                yield stream
-
-    @contextmanager
-    def _refusing(self, full: Path) -> Iterator[None]:
+    def _read(self, full: str, read: Callable[[FileIO], T], most_bytes: float) -> T:
         try:
-            yield
+            status = os.stat(full)
+            # Opening a pipe or a device could wait for ever.
+            if not stat.S_ISREG(status.st_mode):
+                raise Refusal("NOT_A_FILE", f"{self.name(full)} is not a file", span=self.place(full))
+            if status.st_size > most_bytes:
+                message = f"{self.name(full)} is larger than the limit of {most_bytes // 2**20} MiB"
+                raise Refusal("TOO_LARGE", message, "split the file", span=self.place(full))
+            with FileIO(full) as stream:
+                return read(stream)
         except OSError as error:
-            code = "NO_SUCH_FILE" if isinstance(error, FileNotFoundError | NotADirectoryError) else "BAD_PATH"
-            raise Refusal(code, f"cannot read {self.name(full)}: {error.strerror}", span=self.place(full)) from error
+            raise self._unreadable(full, error) from error
+
+    def _unreadable(self, full: str, error: OSError) -> Refusal:
+        code = "NO_SUCH_FILE" if isinstance(error, FileNotFoundError | NotADirectoryError) else "BAD_PATH"
+        return Refusal(code, f"cannot read {self.name(full)}: {error.strerror}", span=self.place(full))

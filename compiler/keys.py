@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+from rsbuild.compiler.values import cached_property
+
 # Seeking near keys costs time in proportion to their number, and after this many misses the fault is no typing slip.
 _MOST_SUGGESTIONS = 30
 
@@ -10,15 +12,20 @@ class Keys:
     """The keys of a library. Look-up is exact, then case-blind if that is unambiguous."""
 
     def __init__(self, keys: Iterable[str]) -> None:
-        self._spellings: dict[str, list[str]] = {}
+        self._keys = dict.fromkeys(keys)
         self._near: dict[str, list[str]] = {}
-        for key in dict.fromkeys(keys):
-            self._spellings.setdefault(key.casefold(), []).append(key)
+
+    @cached_property
+    def _spellings(self) -> dict[str, list[str]]:
+        spellings: dict[str, list[str]] = {}
+        for key in self._keys:
+            spellings.setdefault(key.casefold(), []).append(key)
+        return spellings
 
     def find(self, typed: str) -> str | None:
-        spellings = self._spellings.get(typed.casefold(), [])
-        if typed in spellings:
+        if typed in self._keys:
             return typed
+        spellings = self._spellings.get(typed.casefold(), [])
         return spellings[0] if len(spellings) == 1 else None
 
     def near(self, typed: str) -> list[str]:

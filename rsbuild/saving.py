@@ -23,7 +23,7 @@ def write_atomically(path: Path, data: bytes) -> None:
         os.replace(_stage(path, data, sync=True), path)
 
 
-def save_build(folder: Path, files: Mapping[Path, bytes], record: Path, inputs: Collection[Path]) -> None:
+def save_build(folder: Path, files: Mapping[Path, bytes], record: Path, inputs: Collection[str]) -> None:
     """Write `files`, which end with the record, and remove what the previous build wrote and this one does not."""
     with writing(folder):
         ours = _listed(record, folder) | _listed(_staged(record), folder)
@@ -48,7 +48,7 @@ def save_build(folder: Path, files: Mapping[Path, bytes], record: Path, inputs: 
         raise
 
 
-def _refuse_to_overwrite(path: Path, data: bytes, ours: set[tuple[Path, str]], inputs: Collection[Path]) -> None:
+def _refuse_to_overwrite(path: Path, data: bytes, ours: set[tuple[Path, str]], inputs: Collection[str]) -> None:
     if _is_input(path, inputs):
         raise Refusal("BAD_PATH", f"{path} is an input of this build", "choose another folder with -o")
     if not os.path.lexists(path):
@@ -63,15 +63,13 @@ def _refuse_to_overwrite(path: Path, data: bytes, ours: set[tuple[Path, str]], i
         raise Refusal("BAD_PATH", f"{message}, so it is not overwritten", hint, status=1)
 
 
-def _is_input(path: Path, inputs: Collection[Path]) -> bool:
-    if path in inputs:
+def _is_input(path: Path, inputs: Collection[str]) -> bool:
+    if str(path) in inputs:
         return True
     # An input may be reached under another name: through a link, or in another letter case.
-    return path.exists() and any(other.is_file() and other.samefile(path) for other in inputs if _alike(other, path))
-
-
-def _alike(other: Path, path: Path) -> bool:
-    return other.name.casefold() == path.name.casefold() or other.is_symlink()
+    name = os.sep + path.name.casefold()
+    alike = (other for other in inputs if other.casefold().endswith(name) or os.path.islink(other))
+    return path.exists() and any(os.path.isfile(other) and path.samefile(other) for other in alike)
 
 
 def _listed(record: Path, folder: Path) -> set[tuple[Path, str]]:

@@ -8,6 +8,7 @@ from rsbuild.compiler import ast
 from rsbuild.compiler.checks.survey import Passage
 from rsbuild.compiler.findings import Code, Finding
 from rsbuild.compiler.keys import Keys
+from rsbuild.compiler.values import pattern
 
 UNKNOWN_SOURCE = Code(
     "unknown-source",
@@ -27,6 +28,7 @@ CITATION_TYPED = Code(
 
 _NAME = r"[^\W\d_a-z][^\W\d_]+(?:[-’'][^\W\d_]+)*"
 _AUTHORS = rf"(?<![\w@-])(?P<first>(?:[OD][’'])?{_NAME})(?P<more>,? et\sal\.?|,? (?:and|&) {_NAME})?"
+_YEAR = pattern(r"[ (](?:(?:1[5-9]|20)\d\d[a-z]?|n\.d\.|in press)(?=[),;:\]])")
 _NOT_NAMES = """january february march april may june july august september october november december
     jan feb mar apr jun jul aug sep sept oct nov dec spring summer autumn fall winter year wave census
     since before after in from until circa figure table version copyright act"""
@@ -54,10 +56,10 @@ def unknown_sources(
 
 
 def typed_citations(passages: Iterable[Passage]) -> Iterator[Finding]:
-    years = re.compile(r"[ (](?:(?:1[5-9]|20)\d\d[a-z]?|n\.d\.|in press)(?=[),;:\]])")
     for passage in passages:
         text = passage.text.replace("\xa0", " ").replace("\uff08", "(").replace("\uff09", ")")
-        for year in years.finditer(text):
+        # Only a year in or after a bracket, or after "et al", can be a citation.
+        for year in _YEAR.finditer(text) if "(" in text or "[" in text or "et al" in text else ():
             start = _authors_before(text, year.start())
             if start is not None and isinstance(passage.node_at(start), ast.Text):
                 end = year.end() + (text[year.start()] == "(" and text[year.end()] == ")")

@@ -18,6 +18,7 @@ _SCALES = {"hundred": 10**2, "thousand": 10**3, "million": 10**6, "billion": 10*
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+")
 _TEX = {r"\leq": "≤", r"\le": "≤", r"\geq": "≥", r"\ge": "≥", r"\lt": "<", r"\gt": ">", r"\approx": "≈"}
 _TEX |= {r"\times": "×", r"\cdot": "×", r"\chi": "χ", r"\%": "%", r"\,": "", "{,}": ","}
+_ASCII_LETTERS = bytes(byte if byte in b"abcdefghijklmnopqrstuvwxyz" else 32 for byte in bytes(range(256)).lower())
 _POINTER = pattern(r"\b(?:table|figure|section|appendix|equation|(?:fig|eq)\.?) ?\(?$")
 
 
@@ -43,7 +44,7 @@ def plain_notation(text: str) -> str:
 
 
 def numbers_in(text: str) -> Iterator[Number]:
-    if not any(map(str.isnumeric, text)) and _SPELLED.keys().isdisjoint(re.findall("[a-z]+", text.lower())):
+    if not _may_hold_number(text):
         return
     # The digits of R², x_1 or a citation key are part of a name.
     text = re.sub(r"(?<=[^\W\d])[_^]-?\d+|@[\w:.-]+|(?<=[-+])[$£€¥]", "", plain_notation(text))
@@ -64,6 +65,11 @@ def numbers_in(text: str) -> Iterator[Number]:
         lead = text[max(0, start - 2) : start]
         is_name = _is_pointed_at(text, start, end) or (lead[1:] == "-" and lead[0].isalpha())
         yield Number(written, amount, unit, not digits, is_name)
+
+
+def _may_hold_number(text: str) -> bool:
+    runs = text.encode(errors="replace").translate(_ASCII_LETTERS).decode().split()
+    return any(map(str.isnumeric, set(text))) or not _SPELLED.keys().isdisjoint(runs)
 
 
 def _is_pointed_at(text: str, start: int, end: int) -> bool:

@@ -26,8 +26,8 @@ class _Beside(Inputs):
         super().__init__(folder, confined=False)
         self.allowed = named
 
-    def locate(self, path: str | Path) -> Path:
-        return super().locate(self.allowed.locate(self.root / path))
+    def full_name(self, path: str | Path) -> str:
+        return super().full_name(self.allowed.full_name(self.root / path))
 
 
 class Adoption:
@@ -71,7 +71,7 @@ class Adoption:
         """Loading it shows which files it is made of, however its name is spelled."""
         reader = _Beside(self._inputs.root, self._inputs.allowed)
         picture, findings = load_picture(image, reader)
-        paths = [path for path in reader.touched if os.path.isfile(path)]
+        paths = [Path(path) for path in reader.touched if os.path.isfile(path)]
         if picture is None:
             self.findings += findings
             # What is no image is not fetched from elsewhere, whatever the manuscript calls it.
