@@ -104,7 +104,7 @@ def _uncheckable(folder: Folder, evidence: Evidence) -> dict[str, str]:
     keys = folder.sources if evidence is NO_EVIDENCE else evidence.sources
     searched = {binding.key for claim in evidence.claims for binding in claim.bindings if binding.match}
     texts = ((key, folder.ground(key).text) for key in keys if key not in searched)
-    return {key: text.reason for key, text in texts if text.text is None}
+    return {key: text.reason for key, text in texts if text.data is None}
 
 
 def _sections(folder: Folder, document: ast.Document | None, claims: Sequence[ClaimEvidence]) -> list[Data]:
