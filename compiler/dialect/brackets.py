@@ -38,7 +38,7 @@ def bracket(state: InlineState) -> bool:
 
 
 def _note_mark(state: InlineState, close: int) -> bool:
-    mark = notes.MARK.match(state.src, state.pos, close + 1)
+    mark = state.src[state.pos + 1] == "^" and notes.MARK.match(state.src, state.pos, close + 1)
     if not mark:
         return False
     span = state.source.span(state.pos, mark.end())
@@ -89,7 +89,7 @@ def _link(state: InlineState, close: int) -> bool:
 
 def _target(state: InlineState, opening: int, close: int) -> tuple[Target, int] | None:
     """Where a link or an image points, and the end of its markup."""
-    if typed := _DESTINATION.match(state.src, close + 1):
+    if state.src.startswith("(", close + 1) and (typed := _DESTINATION.match(state.src, close + 1)):
         title = unescapeAll(" ".join((typed["title"] or "").split()))
         target, end = Target(clean_url(typed["pointed"] or typed["bare"] or ""), title), typed.end()
     elif found := _defined_target(state, opening, close):

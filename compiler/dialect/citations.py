@@ -73,13 +73,10 @@ def _is_other_markup(state: InlineState, close: int) -> bool:
 
 def bracketed(state: InlineState, close: int) -> bool:
     start = state.pos
-    signs = _at_signs(state, start + 1, close)
-    if not signs:
-        return False
     span = state.source.span(start, close + 1)
     if items := _divide(state, start + 1, close):
         return state.emit([ast.Citation(span, [_read_item(state, item) for item in items])], close + 1)
-    if not all(_is_example(state, sign) for sign in signs):
+    if not all(_is_example(state, sign) for sign in _at_signs(state, start + 1, close)):
         shown = " ".join(state.src[start : min(close + 1, start + 60)].split())
         state.context.report(BROKEN_CITATION.at(span, f"{shown} is not a well-formed citation", _HINT))
     return False
@@ -131,6 +128,8 @@ def _read_item(state: InlineState, item: _Item) -> ast.CiteItem:
 
 def _starts_word(text: str, position: int) -> bool:
     """An at sign inside a word belongs to an e-mail address, or to a web address."""
+    if text[position - 1 : position] in " [":
+        return True
     before = text[max(0, position - 2) : position].rjust(2)
     if before[1] in "/=" and re.search(r"(?:://|\bwww\.)[^\s@]*$", text[max(0, position - 200) : position]):
         return False
@@ -142,9 +141,10 @@ def _is_suppressed(text: str, position: int) -> bool:
 
 
 def _is_example(state: InlineState, position: int) -> bool:
-    key = KEY.match(state.src, position)
+    key = KEY.match(state.src, position) if state.context.examples else None
     return key is not None and key[2] in state.context.examples
 
 
 def _ends_entity(text: str, position: int) -> bool:
-    return bool(re.search(r"&(?:[a-zA-Z]{2,8}|#\w{1,7})$", text[max(0, position - 10) : position]))
+    before = text[max(0, position - 10) : position]
+    return "&" in before and bool(re.search(r"&(?:[a-zA-Z]{2,8}|#\w{1,7})$", before))

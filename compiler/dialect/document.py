@@ -42,7 +42,7 @@ def _engine() -> MarkdownIt:
     # Our rules come first and always match. The library's own take no line for code unless "code" is enabled.
     engine.block.ruler.before("code", "pandoc", cast(Any, block_rules.block))
     engine.block.ruler.enable("code")
-    engine.inline.ruler.push("pandoc", cast(Any, inline_rules.markup))
+    engine.inline.ruler.before("text", "pandoc", cast(Any, inline_rules.markup))
     engine.inline.ruler2.enableOnly(["balance_pairs", "strikethrough", "emphasis"])
     engine.inline.terminator_re = inline_rules.TEXT_END
     return engine

@@ -54,7 +54,7 @@ def read_tag(state: InlineState, tag: re.Match[str], resume: int) -> bool:
         return state.emit(_element(context, name, attributes, span, []), resume)
     if name not in _PAIRED and "=" not in tag["attributes"] and not html_tags.closing_tag(source, tag):
         return False
-    state.push("html_open", f"<{name}", 1).meta["wrap"] = partial(_element, context, name, attributes)
+    state.push("html_open", f"<{name}", 1).wrap = partial(_element, context, name, attributes)
     state.pos = resume
     return True
 

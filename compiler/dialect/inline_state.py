@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal
 
 from markdown_it.rules_inline.state_inline import Scanned, StateInline
-from markdown_it.token import Token
 
 from rsbuild.compiler import ast
 from rsbuild.compiler.dialect.context import Context
-from rsbuild.compiler.dialect.nesting import Flow, nest, paragraphs
+from rsbuild.compiler.dialect.nesting import Flow, Token, nest, paragraphs
 from rsbuild.compiler.dialect.source import Source
 from rsbuild.compiler.dialect.verbatim import pair_brackets
 from rsbuild.compiler.values import cached_property
@@ -20,13 +19,13 @@ Setting = Literal["phrase", "paragraph", "link", "affix", "raw-html"]
 
 
 class InlineState(StateInline):
+    tokens: list[Any]
+
     def __init__(self, context: Context, source: Source, setting: Setting) -> None:
         super().__init__(source.text, context.engine, {}, [])
         self.context = context
         self.source = source
         self.setting = setting
-        self.starts: list[int] = []
-        """Where each token starts. It ends where the next one starts."""
         self.open_quotes: dict[str, Token] = {}
         self._open_runs: list[str] = []
 
@@ -34,25 +33,26 @@ class InlineState(StateInline):
     def brackets(self) -> dict[int, int]:
         return pair_brackets(self.source)
 
-    def push(self, ttype: str, tag: str, nesting: Literal[-1, 0, 1]) -> Token:
+    def push(self, ttype: str, tag: str, nesting: Literal[-1, 0, 1]) -> Any:
         # A run of emphasis marks is pushed mark by mark before the position moves.
-        self.starts.append(max(self.pos, self.starts[-1] + 1) if self.starts else self.pos)
-        token = Token(ttype, tag, nesting)
+        token = Token(ttype, max(self.pos, self.tokens[-1].start + 1) if self.tokens else self.pos, "", tag, nesting)
         self.tokens.append(token)
         return token
 
     def append_pending(self, text: str) -> None:
-        self.push("text", "", 0).content = text
+        self.tokens.append(Token("text", self.pos, text))
 
     def literal(self, text: str, end: int) -> bool:
         """Add text that smart punctuation leaves alone, and go on from `end`."""
-        self.push("text_special", "", 0).content = text
+        self.tokens.append(Token("text_special", self.pos, text))
         self.pos = end
         return True
 
     def emit(self, nodes: Sequence[ast.Inline], end: int, instead: Flow = ()) -> bool:
         """Add nodes and go on from `end`. `instead` holds blocks, and is used where they can part a paragraph."""
-        self.push("nodes", "", 0).meta = {"nodes": nodes, "instead": instead if self.setting == "paragraph" else ()}
+        token = Token("nodes", self.pos)
+        token.nodes, token.instead = nodes, instead if self.setting == "paragraph" else ()
+        self.tokens.append(token)
         self.pos = end
         return True
 
@@ -61,8 +61,9 @@ class InlineState(StateInline):
         if start >= end:
             return []
         setting = setting or ("phrase" if self.setting == "paragraph" else self.setting)
-        self.context.descend(self.source.span(start, end))
-        nodes = read_inlines(self.context, self.source.slice(start, end), setting, trim=trim)
+        source = self.source.slice(start, end)
+        self.context.descend(source.whole())
+        nodes = read_inlines(self.context, source, setting, trim=trim)
         self.context.depth -= 1
         return nodes
 
@@ -85,21 +86,27 @@ class InlineState(StateInline):
             self._open_runs.clear()
         return Scanned(opens, closes, len(run))
 
-    def read(self, *, trim: bool) -> Flow:
+    def read(self) -> list[Token]:
         self.md.inline.tokenize(self)
         if self.delimiters:
             for pairing in self.md.inline.ruler2.getRules(""):
                 pairing(self)
-        ranges = zip(self.tokens, self.starts, [*self.starts[1:], len(self.src)], strict=False)
-        return nest(self.context, self.source, ranges, trim=trim, abbreviations=self.setting != "affix")
+        return self.tokens
+
+
+def _read(context: Context, source: Source, setting: Setting, trim: bool) -> Flow:
+    # Most cells, claims and locators have no character that starts a rule.
+    has_markup = context.engine.inline.terminator_re.search(source.text)
+    tokens = InlineState(context, source, setting).read() if has_markup else [Token("text", 0, source.text)]
+    return nest(context, source, tokens, trim=trim, abbreviations=setting != "affix")
 
 
 def read_inlines(
     context: Context, source: Source, setting: Setting = "phrase", *, trim: bool = True
 ) -> list[ast.Inline]:
-    return [node for node in InlineState(context, source, setting).read(trim=trim) if isinstance(node, ast.Inline)]
+    return [node for node in _read(context, source, setting, trim) if isinstance(node, ast.Inline)]
 
 
 def read_paragraph(context: Context, source: Source, setting: Setting, *, tight: bool) -> list[ast.Block]:
     """A paragraph, or the several blocks that it turns out to be."""
-    return paragraphs(InlineState(context, source, setting).read(trim=True), source.whole(), tight=tight)
+    return paragraphs(_read(context, source, setting, True), source.whole(), tight=tight)

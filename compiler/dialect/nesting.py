@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from itertools import groupby
-from typing import Any
-
-from markdown_it.token import Token
+from collections.abc import Callable, Sequence
+from itertools import groupby, pairwise
+from typing import Any, get_args
 
 from rsbuild.compiler import ast
 from rsbuild.compiler.dialect.context import Context
@@ -17,29 +15,51 @@ from rsbuild.compiler.values import pattern
 
 Flow = Sequence[ast.Inline | ast.Block]
 Wrap = Callable[[Span, list[ast.Inline]], Sequence[ast.Inline]]
-_Words = ast.Link | ast.InlineCode | ast.Math | ast.Styled
 
+_INLINES = frozenset(get_args(ast.Inline))
+_WORDS = (ast.Link, ast.InlineCode, ast.Math, ast.Styled)
 _STYLES: dict[str, ast.Style] = {"em": "emphasis", "strong": "strong", "s": "strike"}
 _SPACES = pattern("  +")
 
 
-def nest(
-    context: Context, source: Source, tokens: Iterable[tuple[Token, int, int]], *, trim: bool, abbreviations: bool
-) -> Flow:
-    """Each token comes with its start and end. An opening HTML tag brings the `wrap` that makes its node."""
+class Token:
+    """As much of markdown-it's token as its inline rules use, at a quarter of the cost.
+
+    It ends where the next one starts. An opening HTML tag brings the `wrap` that makes its node.
+    """
+
+    __slots__ = ("content", "info", "instead", "markup", "nesting", "nodes", "start", "tag", "type", "wrap")
+    nodes: Flow
+    instead: Flow
+    wrap: Wrap
+
+    def __init__(self, kind: str, start: int, content: str = "", tag: str = "", nesting: int = 0) -> None:
+        self.type = kind
+        self.start = start
+        self.content = content
+        self.tag = tag
+        self.nesting = nesting
+
+
+def nest(context: Context, source: Source, tokens: Sequence[Token], *, trim: bool, abbreviations: bool) -> Flow:
     nester = _Nester(context, source, abbreviations)
-    for token, start, end in tokens:
-        if token.type in ("text", "text_special"):
-            nester.text(dashes_and_dots(token.content) if token.type == "text" else token.content, start, end)
+    pieces, end = nester.pieces, len(source.text)
+    for token, following in pairwise([*tokens, None]):
+        assert token
+        if piece := token.content:
+            if not pieces:
+                nester.start = token.start
+            nester.end = following.start if following else end
+            pieces.append(dashes_and_dots(piece) if token.type == "text" else piece)
+        elif token.type == "nodes":
+            nester.add((not nester.frames and token.instead) or token.nodes)
         elif token.nesting > 0:
             # Of the two marks of strong emphasis, the outer one is an empty token.
-            nester.open(token, start - (token.type == "strong_open"))
+            nester.open(token, token.start - (token.type == "strong_open"))
         elif token.nesting < 0:
-            nester.close(token.tag, end + (token.type == "strong_close"))
-        else:
-            nester.add((not nester.frames and token.meta["instead"]) or token.meta["nodes"])
+            nester.close(token.tag, (following.start if following else end) + (token.type == "strong_close"))
     while nester.frames:
-        nester.close(nester.frames[-1][0].tag, len(source.text))
+        nester.close(nester.frames[-1][0].tag, end)
     nester.flush()
     return trimmed(nester.nodes) if trim else nester.nodes
 
@@ -55,13 +75,6 @@ class _Nester:
         self.pieces: list[str] = []
         self.start = self.end = 0
 
-    def text(self, piece: str, start: int, end: int) -> None:
-        if piece:
-            if not self.pieces:
-                self.start = start
-            self.pieces.append(piece)
-            self.end = end
-
     def flush(self, *, words_follow: bool = False) -> None:
         if not self.pieces:
             return
@@ -72,15 +85,18 @@ class _Nester:
         if self.abbreviations and ". " in text:
             text = bind_abbreviations(text, words_follow=words_follow)
         node = ast.Text(self.source.span(self.start, self.end), text)
-        after_break = text[0] == " " and self.nodes and type(self.nodes[-1]) is ast.Break
-        self.nodes += _strip(node, str.lstrip) if after_break else [node]
+        if text[0] == " " and self.nodes and type(self.nodes[-1]) is ast.Break:
+            self.nodes += _strip(node, str.lstrip)
+        else:
+            self.nodes.append(node)
 
     def add(self, nodes: Flow) -> None:
         if not nodes:
             return
-        self.flush(words_follow=isinstance(nodes[0], _Words))
-        if isinstance(nodes[0], ast.Break) and self.nodes:
-            if type(self.nodes[-1]) is ast.Text:
+        if self.pieces:
+            self.flush(words_follow=type(nodes[0]) in _WORDS)
+        if type(nodes[0]) is ast.Break and self.nodes:
+            if type(self.nodes[-1]) is ast.Text and self.nodes[-1].text.endswith(" "):
                 self.nodes += _strip(self.nodes.pop(), str.rstrip)
             if self.nodes and type(last := self.nodes[-1]) is ast.Break and not (last.hard and nodes[0].hard):
                 self.nodes.pop()
@@ -100,8 +116,8 @@ class _Nester:
             token, start, outer = self.frames.pop()
             self.context.depth -= 1
             span = self.source.span(start, end)
-            wrap: Wrap | None = token.meta.get("wrap")
-            outer += wrap(span, self.nodes) if wrap else [ast.Styled(span, _STYLES[token.tag], self.nodes)]
+            style = _STYLES.get(token.tag)
+            outer += [ast.Styled(span, style, self.nodes)] if style else token.wrap(span, self.nodes)
             self.nodes = outer
             if token.tag == tag:
                 break
@@ -119,6 +135,8 @@ def _strip(node: ast.Text, side: Callable[[str, str], str]) -> list[ast.Text]:
 
 def trimmed(nodes: Sequence[Any]) -> list[Any]:
     """Without the spaces and soft breaks at either end."""
+    if nodes and _is_solid(nodes[0], 0) and _is_solid(nodes[-1], -1):
+        return list(nodes)
     first, last = 0, len(nodes)
     while first < last and _is_space(nodes[first]):
         first += 1
@@ -132,13 +150,19 @@ def trimmed(nodes: Sequence[Any]) -> list[Any]:
     return kept
 
 
+def _is_solid(node: ast.Node, end: int) -> bool:
+    return bool(node.text) and node.text[end] != " " if type(node) is ast.Text else type(node) is not ast.Break
+
+
 def _is_space(node: ast.Node) -> bool:
     return not node.text.strip(" ") if type(node) is ast.Text else type(node) is ast.Break and not node.hard
 
 
 def paragraphs(flow: Flow, span: Span, *, tight: bool) -> list[ast.Block]:
     """Put each run of inlines into a paragraph."""
-    runs: list[tuple[bool, list[Any]]] = [(inline, list(run)) for inline, run in groupby(flow, _is_inline)]
+    kinds = set(map(type, flow))
+    grouped = [(True, flow)] if kinds <= _INLINES else groupby(flow, lambda node: type(node) in _INLINES)
+    runs: list[tuple[bool, list[Any]]] = [(inline, list(run)) for inline, run in grouped]
     blocks: list[ast.Block] = []
     for inline, nodes in runs:
         if not inline:
@@ -147,7 +171,3 @@ def paragraphs(flow: Flow, span: Span, *, tight: bool) -> list[ast.Block]:
             place = span if len(runs) == 1 else Span(span.file, words[0].span.start, words[-1].span.end)
             blocks.append(ast.Paragraph(place, words, tight))
     return blocks
-
-
-def _is_inline(node: ast.Node) -> bool:
-    return isinstance(node, ast.Inline)

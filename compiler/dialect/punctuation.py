@@ -1,7 +1,5 @@
 """Smart punctuation, as Pandoc applies it."""
 
-import re
-
 from rsbuild.compiler.values import pattern
 
 _ABBREVIATIONS = frozenset(
@@ -9,21 +7,26 @@ _ABBREVIATIONS = frozenset(
     fol fols Fr Gen Gov Hon i.e ill Inc incl Jan Jr Jul Jun Ltd M.A M.D Mar Mr Mrs Ms n n.b nn No Nov Oct p Ph.D pp Pres
     Prof pt q.v Rep Rev s.v s.vv saec sec Sen Sep Sept Sgt Sr St univ viz vol vs""".split()
 )
+_TOO_LONG = 1 + max(map(len, _ABBREVIATIONS))
 _LAST_WORD = pattern(r"[\w.]*$")
 
 
 def dashes_and_dots(text: str) -> str:
-    return text.replace("---", "—").replace("--", "–").replace("...", "…")
+    if "-" in text:
+        text = text.replace("---", "—").replace("--", "–")
+    return text.replace("...", "…") if "." in text else text
 
 
 def bind_abbreviations(text: str, *, words_follow: bool) -> str:
     """Keep "p. 3" and "Dr. Okafor" on one line."""
-
-    def space(stop: re.Match[str]) -> str:
-        word = _LAST_WORD.search(text, max(0, stop.start() - 6), stop.start())
-        return ".\u00a0" if word and word[0] in _ABBREVIATIONS else ". "
-
-    return re.sub(r"\. " if words_follow else r"\. (?=\S)", space, text)
+    pieces, done, stop = [], 0, -1
+    while (stop := text.find(". ", stop + 1)) >= 0:
+        before = text[max(0, stop - _TOO_LONG) : stop]
+        word = before if before.isalpha() else _LAST_WORD.findall(before)[0]
+        if word in _ABBREVIATIONS and (words_follow or text[stop + 2 : stop + 3].strip()):
+            pieces.append(text[done:stop])
+            done = stop + 2
+    return ".\u00a0".join([*pieces, text[done:]])
 
 
 def may_open_quote(text: str, position: int) -> bool:

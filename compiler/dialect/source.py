@@ -30,8 +30,14 @@ class Source:
         self.file = file
         self.starts = starts
         self.origins = origins
-        self._searches: dict[re.Pattern[str], tuple[int, re.Match[str] | None]] = {}
-        self._indexes: dict[re.Pattern[str], dict[str, list[re.Match[str]]]] = {}
+
+    @cached_property
+    def _searches(self) -> dict[re.Pattern[str], tuple[int, re.Match[str] | None]]:
+        return {}
+
+    @cached_property
+    def _indexes(self) -> dict[re.Pattern[str], dict[str, list[re.Match[str]]]]:
+        return {}
 
     @cached_property
     def tex(self) -> TexSource:
@@ -89,6 +95,8 @@ class Source:
         return self.span(0, len(self.text))
 
     def slice(self, start: int, end: int) -> Source:
+        if len(self.starts) == 1:
+            return Source(self.text[start:end], self.file, self.starts, [self.origins[0] + start])
         first, last = bisect_right(self.starts, start), bisect_left(self.starts, end)
         starts = [0, *(position - start for position in self.starts[first:last])]
         return Source(self.text[start:end], self.file, starts, [self.offset(start), *self.origins[first:last]])

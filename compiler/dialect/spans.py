@@ -20,6 +20,8 @@ _CSS_STYLES: dict[str, ast.Style] = {
 
 def styled_span(span: Span, children: list[ast.Inline], attributes: ast.Attributes) -> list[ast.Inline]:
     """Classes and CSS that name a style become that style, and a Phrase keeps any other attributes."""
+    if not (attributes.id or attributes.classes or attributes.pairs):
+        return children
     css = "".join(attributes.get("style").lower().split()).strip(";").split(";")
     styles = [*map(_CLASS_STYLES.get, attributes.classes), *map(_CSS_STYLES.get, css)]
     for style in dict.fromkeys(filter(None, styles)):
