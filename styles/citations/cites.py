@@ -31,8 +31,8 @@ def cluster_of(occurrence: Occurrence, style: Style) -> Cluster:
 
 def _cite(item: ast.CiteItem, key: str, style: Style) -> Cite:
     """One with words of the author's stays where it was typed, since "see also" would not survive sorting."""
-    prefix = _affix(item.prefix, style)
-    label, locator, suffix = _take_locator(_affix(item.suffix, style), style)
+    prefix = _affix(item.prefix, style) if item.prefix else []
+    label, locator, suffix = _take_locator(_affix(item.suffix, style) if item.suffix else [], style)
     if prefix and not text_of(prefix).endswith(("(", "[", "“", "‘")):
         prefix.append(" ")
     if suffix and not text_of(suffix).startswith((",", ";", ":", ".", " ", ")", "!", "?")):

@@ -59,29 +59,29 @@ class Lowering:
         nodes: list[ast.Inline] = []
         text = ""
         for token in tokens:
-            if isinstance(token, str) and not isinstance(token, Foreign):
+            if type(token) is not Mark and type(token) is not Foreign:
                 text += token
                 continue
             if text:
                 self._add_text(nodes, text)
                 text = ""
-            if isinstance(token, Foreign):
+            if type(token) is Foreign:
                 nodes.append(token.content)
             elif not token.opens:
                 break
             else:
                 inner_font = font | {token.kind: token.value} if token.kind in PLAIN else font
                 for node in self._marked(token, self._until_end(tokens, inner_font), inner_font):
-                    if isinstance(node, ast.Text):
+                    if type(node) is ast.Text:
                         self._add_text(nodes, node.text)
-                    elif not isinstance(node, ast.Break) or (nodes and not isinstance(nodes[-1], ast.Break)):
+                    elif type(node) is not ast.Break or (nodes and not isinstance(nodes[-1], ast.Break)):
                         nodes.append(node)
         if text:
             self._add_text(nodes, text)
         return nodes
 
     def _add_text(self, nodes: list[ast.Inline], text: str) -> None:
-        if nodes and isinstance(last := nodes[-1], ast.Text):
+        if nodes and type(last := nodes[-1]) is ast.Text:
             nodes[-1] = ast.Text(self._span, last.text + text)
         elif text:
             nodes.append(ast.Text(self._span, str(text)))

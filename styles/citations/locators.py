@@ -19,6 +19,7 @@ def _labels(locale: Locale) -> dict[str, str]:
     return _ALSO | Locale("en-US").locator_labels | locale.locator_labels
 
 
+@lru_cache(maxsize=1024)
 def split_locator(suffix: str, locale: Locale) -> tuple[str, str, int]:
     """The label, the locator, and where the rest of the suffix starts. Without a locator that is 0."""
     text = suffix.replace("\u00a0", " ")

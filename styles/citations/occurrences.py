@@ -49,11 +49,11 @@ class _Reader:
 
     def read(self, nodes: Sequence[ast.Node], note: int, in_note: bool) -> None:
         for node in nodes:
-            if isinstance(node, ast.Text):
+            if type(node) is ast.Text:
                 self._before = self._before[-20:] + node.text[-20:]
-            elif isinstance(node, ast.Citation):
+            elif type(node) is ast.Citation:
                 self._citation(node, note, in_note)
-            elif isinstance(node, ast.Note):
+            elif type(node) is ast.Note:
                 before = self._before
                 self._notes += not in_note
                 self.read(node.blocks, note if in_note else self._notes, in_note=True)

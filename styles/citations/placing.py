@@ -34,21 +34,18 @@ class Placer:
     def _place(self, nodes: Sequence[Any], following: str, unlinked: bool) -> Sequence[Any]:
         placed: list[Any] = []
         for place, node in enumerate(nodes):
-            if isinstance(node, ast.Citation):
+            if type(node) is ast.Text and node.text[:1] in (".", ",") and placed and self._ends_in_quote(placed[-1]):
+                closed = self._closed(placed[-1].children, replace(node, text=node.text[0]))
+                placed[-1:] = [replace(placed[-1], children=closed), replace(node, text=node.text[1:])]
+            elif not node.branches:
+                placed.append(node)
+            elif isinstance(node, ast.Citation):
                 placed.append(self._citation(node, self._text_after(nodes, place) or following, unlinked))
             elif isinstance(node, _Wrapper):
                 after = self._text_after(nodes, place) or following
                 placed += self._with_marks_outside(self.inside(node, after, unlinked or isinstance(node, ast.Link)))
-            elif (
-                isinstance(node, ast.Text)
-                and placed
-                and self._ends_in_quote(placed[-1])
-                and node.text[:1] in (".", ",")
-            ):
-                closed = self._closed(placed[-1].children, replace(node, text=node.text[0]))
-                placed[-1:] = [replace(placed[-1], children=closed), replace(node, text=node.text[1:])]
             else:
-                placed.append(self.inside(node, "", unlinked) if node.branches else node)
+                placed.append(self.inside(node, "", unlinked))
         if not self._marked.keys().isdisjoint(placed):
             return self._settle_marks(placed)
         return nodes if placed == list(nodes) else placed
@@ -76,7 +73,9 @@ class Placer:
 
     def _ends_in_quote(self, node: ast.Node) -> bool:
         """A citation in the author's own note may end in a quoted title, which takes in a comma or a full stop."""
-        return isinstance(node, ast.Citation) and node not in self._marked and plain_text([node]).endswith("”")
+        if type(node) is not ast.Citation or node in self._marked:
+            return False
+        return (plain_text(node.children[-1:]) or plain_text([node])).endswith("”")
 
     def _with_marks_outside(self, wrapper: _Wrapper) -> list[ast.Inline]:
         """A mark that ends a claim or an emphasis moves out of it, to meet the punctuation that follows."""

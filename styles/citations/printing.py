@@ -41,7 +41,7 @@ class Printer:
         occurrence, style = self._occurrences[index], self.style
         span = occurrence.citation.span
         lowering = Lowering(span, () if unlinked else self._listed)
-        holes = _holes(occurrence)
+        holes = _holes(occurrence) if None in occurrence.keys else []
         if not self._processor.placed[index]:
             return Printed(holes)
         output = self._citation(index)
@@ -50,7 +50,7 @@ class Printer:
         author = self._author(index, occurrence) or self._years(occurrence)
         if not style.is_note:
             output = _in_form(output, occurrence.citation, style, stood_in_for=bool(author))
-        words = lowering.inlines(punctuate(author, style.locale))
+        words = lowering.inlines(punctuate(author, style.locale)) if author else []
         body = lowering.inlines(trimmed(punctuate(output, style.locale)))
         if style.is_note and not occurrence.in_note:
             body = _capitalized(body) if self._processor.placed[index][0][0].prefix else body

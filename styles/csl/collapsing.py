@@ -31,7 +31,9 @@ def join_cites(cites: Sequence[Rendered], options: Mapping[str, str], delimiter:
     collapse = options.get("collapse", "")
     after_collapse = options.get("after-collapse-delimiter", delimiter)
     pieces: list[Piece] = []
-    if collapse == "citation-number":
+    if len(cites) == 1:
+        pieces = [(delimiter, cites[0], cites[0].output)]
+    elif collapse == "citation-number":
         pieces = _ranges([(delimiter, cite, cite.output) for cite in cites], _next_number, after_collapse)
     elif collapse or "cite-group-delimiter" in options:
         before = delimiter
@@ -116,10 +118,10 @@ def _joined(pieces: Sequence[Piece]) -> Output:
         if not whole:
             continue
         # Punctuation that the writer typed between two cites takes the place of the style's.
-        if text_of(list(cite.prefix)).startswith((",", ";", ".", ":")):
+        if cite.prefix and text_of(list(cite.prefix)).startswith((",", ";", ".", ":")):
             delimiter = ""
         elif last_suffix.rstrip().endswith((",", ";", ":")):
             delimiter = delimiter.lstrip(",;")
         output += [delimiter, *whole] if output and delimiter else whole
-        last_suffix = text_of(list(cite.suffix))
+        last_suffix = text_of(list(cite.suffix)) if cite.suffix else ""
     return output

@@ -58,13 +58,19 @@ def _position(positions: frozenset[str], every: bool) -> Test:
 
 
 def _is_numeric(variables: frozenset[str], every: bool) -> Test:
-    combine = all if every else any
-    return lambda context: combine(is_numeric(context.texts.get(variable, "")) for variable in variables)
+    def holds(context: Context) -> bool:
+        for variable in variables:
+            if is_numeric(context.texts.get(variable, "")) != every:
+                return not every
+        return every
+
+    return holds
 
 
 def _is_uncertain_date(variables: frozenset[str], every: bool) -> Test:
-    combine = all if every else any
-    return lambda context: combine(v in context.item.dates and context.item.dates[v].uncertain for v in variables)
+    if every:
+        return lambda context: variables <= context.item.uncertain_dates
+    return lambda context: not variables.isdisjoint(context.item.uncertain_dates)
 
 
 def _disambiguate(values: frozenset[str], every: bool) -> Test:

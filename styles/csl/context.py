@@ -69,6 +69,7 @@ class Context:
     ) -> None:
         self.reference = reference
         self.item = item = reference.item
+        self.type = item.type
         self.scope = scope
         self.language = item.language or lang
         self.position = position

@@ -4,7 +4,7 @@ Each element is compiled into a function, once and only when it is first needed.
 style would grow to more than a million nodes.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
 from xml.etree.ElementTree import Element
 
@@ -27,6 +27,7 @@ class Compiler:
         self._page_format = root.get("page-range-format", "")
         self._macros = {macro.get("name", ""): macro for macro in root.findall("macro")}
         self._compiled: dict[str, Renderer] = {}
+        self._elements: dict[Element, Renderer] = {}
         self._shorthands: set[Element] = set()
         self._places_suffix = any(text.get("variable") == "year-suffix" for text in root.iter("text"))
 
@@ -37,11 +38,12 @@ class Compiler:
 
     def sequence(self, elements: Iterable[Element], delimiter: str = "", is_group: bool = False) -> Renderer:
         """A group is suppressed if it calls variables and all are empty. Otherwise it counts as a variable itself."""
-        renderers: list[Renderer] = []
+        by_type: dict[str, list[Renderer]] = {}
 
         def render(context: Context) -> Output:
-            if not renderers:
-                renderers[:] = [self._element(element, delimiter) for element in elements]
+            renderers = by_type.get(context.type)
+            if renderers is None:
+                renderers = by_type[context.type] = list(self._for_type(elements, delimiter, context.type))
             called, found = context.called, context.found
             output: Output = []
             for renderer in renderers:
@@ -57,12 +59,31 @@ class Compiler:
 
         return render
 
-    def _element(self, element: Element, delimiter: str = "") -> Renderer:
+    def _for_type(self, elements: Iterable[Element], delimiter: str, item_type: str) -> Iterator[Renderer]:
+        """Most conditions are on the item's type, so they are decided once for each type."""
+        for element in elements:
+            if element.tag != "choose":
+                yield self._element(element)
+            elif branches := list(possible_branches(element, item_type)):
+                if branches[0][0] is None:
+                    yield from self._for_type(branches[0][1], delimiter, item_type)
+                else:
+                    yield _choose([(test, self._branch(branch, delimiter)) for test, branch in branches])
+
+    def _branch(self, branch: Element, delimiter: str) -> Renderer:
+        if len(branch) == 1 and branch[0].tag != "choose":
+            return self._element(branch[0])
+        return self.sequence(branch, delimiter)
+
+    def _element(self, element: Element) -> Renderer:
+        if element not in self._elements:
+            self._elements[element] = self._compile(element)
+        return self._elements[element]
+
+    def _compile(self, element: Element) -> Renderer:
         match element.tag:
             case "text":
                 return self._text(element)
-            case "choose":
-                return _choose(element, partial(self.sequence, delimiter=delimiter))
             case "group":
                 return _decorated(self.sequence(element, element.get("delimiter", ""), is_group=True), element)
             case "names":
@@ -82,12 +103,19 @@ class Compiler:
 
     def _alternative(self, element: Element) -> Renderer:
         """In a substitute, the elements of a branch are alternatives too: the first with any output is used."""
+        if element.tag != "choose":
+            return self._element(element)
 
+        @cache
         def first_of(branch: Element) -> Renderer:
             alternatives = cache(lambda: [self._alternative(child) for child in branch])
             return lambda context: next(filter(None, (render(context) for render in alternatives())), [])
 
-        return _choose(element, first_of) if element.tag == "choose" else self._element(element)
+        @cache
+        def for_type(item_type: str) -> Renderer:
+            return _choose([(test, first_of(branch)) for test, branch in possible_branches(element, item_type)])
+
+        return lambda context: for_type(context.type)(context)
 
     def _text(self, element: Element) -> Renderer:
         attributes = element.attrib
@@ -116,8 +144,11 @@ class Compiler:
         is_number = variable in NUMBER_VARIABLES
 
         def render(context: Context) -> Output:
-            text = context.texts.get(short) or context.texts.get(variable, "")
-            if not context.use(variable, bool(text)):
+            text = context.texts.get(short) or context.texts.get(variable)
+            if not text:
+                context.called += 1
+                return []
+            if not context.use(variable, True):
                 return []
             return rich_text(number_text(variable, context, self._locale, self._page_format) if is_number else text)
 
@@ -129,16 +160,8 @@ class Compiler:
         return label if self._places_suffix else label + implicit_year_suffix(context)
 
 
-def _choose(element: Element, compile_branch: Callable[[Element], Renderer]) -> Renderer:
-    """Most conditions are on the item's type, so the branches that can apply are listed once for each type."""
-    by_type: dict[str, list[tuple[Test | None, Renderer]]] = {}
-    bodies = {branch: compile_branch(branch) for branch in element}
-
+def _choose(branches: Sequence[tuple[Test | None, Renderer]]) -> Renderer:
     def render(context: Context) -> Output:
-        branches = by_type.get(context.item.type)
-        if branches is None:
-            possible = possible_branches(element, context.item.type)
-            branches = by_type[context.item.type] = [(test, bodies[branch]) for test, branch in possible]
         for holds, branch in branches:
             if holds is None or holds(context):
                 return branch(context)

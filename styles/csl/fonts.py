@@ -9,6 +9,7 @@ PLAIN = {
     "text-decoration": "none",
     "vertical-align": "baseline",
 }
+_FONT_KINDS = frozenset((*PLAIN, "flip", "nodecor", "nocase"))
 _FLIPPED = {"font-style": "italic", "font-variant": "small-caps", "font-weight": "bold"}
 
 
@@ -18,7 +19,7 @@ def resolve_fonts(output: Output) -> Output:
     fonts = [PLAIN]
     opened: list[list[Mark]] = []
     for token in output:
-        if isinstance(token, str) or not (token.kind in PLAIN or token.kind in ("flip", "nodecor", "nocase")):
+        if type(token) is not Mark or token.kind not in _FONT_KINDS:
             result.append(token)
         elif token.opens:
             changes = {name: text for name, text in _wanted(token, fonts[-1]).items() if fonts[-1][name] != text}

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from typing import Any
 from unicodedata import normalize
 
+from rsbuild.compiler.values import pattern
 from rsbuild.styles.csl.date_values import Date, read_date
 from rsbuild.styles.csl.people import Name
 
@@ -35,6 +36,7 @@ _OTHER_SPELLINGS = {
     "url": "URL",
 }
 _SET_BY_THE_PROCESSOR = ("locator", "year-suffix", "citation-number", "first-reference-note-number")
+_PAGE_BREAK = pattern("[-–,&]")
 _ENGLISH = ("", "en", "eng", "english", "american", "british")
 
 
@@ -53,6 +55,7 @@ class Item:
         self._derive()
         self.type = self.texts.get("type", "")
         self.variables = frozenset((*self.texts, *self.names, *self.dates))
+        self.uncertain_dates = {variable for variable, date in self.dates.items() if date.uncertain}
         language = self.texts.get("language", "").lower()
         self.language = "en" if language and language.replace("_", "-").split("-")[0] in _ENGLISH else language
 
@@ -87,7 +90,7 @@ class Item:
         for other, variable in _OTHER_SPELLINGS.items():
             if other in texts:
                 texts.setdefault(variable, texts[other])
-        if "page" in texts and (first := re.split("[-–,&]", texts["page"])[0].strip()):
+        if "page" in texts and (first := _PAGE_BREAK.split(texts["page"])[0].strip()):
             texts.setdefault("page-first", first)
         texts.setdefault("citation-key", self.key)
         editors, translators = self.names.get("editor"), self.names.get("translator")
@@ -122,7 +125,7 @@ def _text(given: Any) -> str:
         return str(given).removesuffix(".0")
     if isinstance(given, list):
         return ", ".join(filter(None, (_text(part) for part in given if not isinstance(part, list))))
-    if isinstance(given, Mapping):
+    if isinstance(given, dict):
         return next((_text(given[key]) for key in ("literal", "name", "value") if isinstance(given.get(key), str)), "")
     return ""
 
@@ -130,7 +133,7 @@ def _text(given: Any) -> str:
 def _names(given: Any) -> list[Name]:
     names = []
     for entry in given if isinstance(given, list) else [given]:
-        if isinstance(entry, Mapping):
+        if isinstance(entry, dict):
             parts = {"literal" if part == "name" else part: _text(text) for part, text in entry.items()}
         else:
             family, _, first = _text(entry).partition(",")

@@ -25,10 +25,14 @@ class Names:
         self._locale = locale
         self._substitutes = substitutes
         self._variables = element.get("variable", "").split()
+        self._is_final = element.find("substitute") is None
         self._decoration = Decoration(element.attrib)
         self._formats: dict[Scope, NameFormat] = {}
 
     def render(self, context: Context) -> Output:
+        if self._is_final and context.item.names.keys().isdisjoint(self._variables):
+            context.called += len(self._variables)
+            return []
         outer = context.substituting
         name_format = outer if self._inherits and outer else self._format(context.scope)
         found = context.found
@@ -57,7 +61,10 @@ class Names:
     def _lists(self, context: Context) -> dict[str, Sequence[Name]]:
         """The names to print, under the term that labels them."""
         names = context.item.names
-        lists: dict[str, Sequence[Name]] = {v: names[v] for v in self._variables if context.use(v, v in names)}
+        lists: dict[str, Sequence[Name]] = {}
+        for variable in self._variables:
+            if context.use(variable, variable in names):
+                lists[variable] = names[variable]
         if "editor-translator" not in names:
             return lists
         # Styles ask for the combined variable and for its two parts, and the people are to be named once.

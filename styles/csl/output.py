@@ -7,9 +7,10 @@ always holds some text.
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, final
 
 
+@final
 class Mark:
     """The start or the end of a stretch of output.
 
@@ -37,6 +38,7 @@ class Verbatim(str):
     """Text that no change of case or punctuation may touch."""
 
 
+@final
 class Foreign(Verbatim):
     """Something of the caller's, such as a formula in a prefix, that passes through as one character."""
 
@@ -56,7 +58,7 @@ YEAR_SUFFIX = Mark("year-suffix")
 
 
 def text_of(output: Output) -> str:
-    return "".join([token for token in output if isinstance(token, str)])
+    return "".join([token for token in output if type(token) is not Mark])
 
 
 def join(parts: Iterable[Output], delimiter: str) -> Output:
@@ -71,7 +73,7 @@ def join(parts: Iterable[Output], delimiter: str) -> Output:
 
 def trimmed(output: Output, start: bool = True) -> Output:
     """Without spaces at its end and, with `start`, at its start."""
-    whole = text_of(output)
+    whole = text_of(output) if output else ""
     if not whole.strip(" "):
         return []
     if whole[0] != " " != whole[-1]:

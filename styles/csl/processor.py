@@ -71,7 +71,8 @@ class Processor:
         cites: list[Cite] = []
         for pinned, run in groupby(cluster.cites, lambda cite: cite.pinned):
             typed = list(run)
-            cites += sort(self._suffixes_in_order(typed), keys, value_of) if keys and not pinned else typed
+            is_sorted = pinned or not keys or len(typed) == 1
+            cites += typed if is_sorted else sort(self._suffixes_in_order(typed), keys, value_of)
         return list(zip(cites, self._history.add(cites, cluster.note), strict=True))
 
     def _suffixes_in_order(self, cites: Sequence[Cite]) -> list[Cite]:
@@ -142,9 +143,9 @@ class Processor:
         """A layout's affixes go inside its formatting, and inside the blocks at its two ends."""
         if not output:
             return []
-        start, end = int(_is_block(output[0])), len(output) - _is_block(output[-1])
-        affixed = [*output[:start], section.decoration.prefix, *output[start:end], section.decoration.suffix]
-        return section.decoration.style([token for token in affixed + output[end:] if token], self.style.lang)
+        start, end, decoration = int(_is_block(output[0])), len(output) - _is_block(output[-1]), section.decoration
+        affixed = [*output[:start], decoration.prefix, *output[start:end], decoration.suffix, *output[end:]]
+        return decoration.style(list(filter(None, affixed)), self.style.lang)
 
 
 def _count(references: Iterable[Reference]) -> None:
@@ -153,7 +154,7 @@ def _count(references: Iterable[Reference]) -> None:
 
 
 def _is_block(token: str | Mark) -> bool:
-    return isinstance(token, Mark) and token.kind == "display"
+    return type(token) is Mark and token.kind == "display"
 
 
 def _ends_sentence(prefix: str) -> bool:

@@ -15,8 +15,10 @@ def punctuate(output: Output, locale: Locale) -> Output:
     result: Output = []
     last = -1  # the index of the latest string
     closed = -1  # the index of the first quotation to have closed since
+    has_quotes = False
     for token in output:
-        if isinstance(token, Mark):
+        if type(token) is Mark:
+            has_quotes = has_quotes or token.kind == "quotes"
             if token.kind == "display" or (token.kind == "quotes" and token.opens):
                 last = -1
             elif token.kind == "quotes" and closed < 0 and "mid-field" not in token.value:
@@ -33,14 +35,14 @@ def punctuate(output: Output, locale: Locale) -> Output:
         if token:
             last, closed = len(result), -1
             result.append(token)
-    return _with_quotation_marks(result, locale)
+    return _with_quotation_marks(result, locale) if has_quotes else result
 
 
 def _meet(result: Output, last: int, text: str, quoted: bool, in_quote: bool) -> str:
     """Change the string at `last` as the text that follows it requires, and return what is left of that text."""
     before = result[last]
     assert isinstance(before, str)
-    if isinstance(before, Verbatim):
+    if before[-1].isalnum() or isinstance(before, Verbatim):
         return text
     if before[-1] in _ABSORBED_BY[text[0]] and not (quoted and text[0] == " "):
         return text[1:]
@@ -54,7 +56,7 @@ def _with_quotation_marks(output: Output, locale: Locale) -> Output:
     result: Output = []
     inner: list[bool] = []
     for token in output:
-        if isinstance(token, Mark) and token.kind == "quotes":
+        if type(token) is Mark and token.kind == "quotes":
             if token.opens:
                 inner.append(not inner[-1] if inner else "inner" in token.value)
             is_inner = inner[-1] if token.opens else inner.pop()

@@ -24,11 +24,13 @@ _MARKUP = pattern(r"""(</?(?:i|b|sup|sub|sc|span)>|<span [^<>]{1,40}>|["'“”�
 
 
 def rich_text(text: str) -> Output:
+    if not text or text.isalnum():
+        return [text] if text else []
     if "«" in text or "»" in text:
         text = text.replace("« ", "«\u202f").replace(" »", "\u202f»")
     pieces = _MARKUP.split(text)
     if len(pieces) == 1:
-        return [text] if text else []
+        return [text]
     output: Output = []
     unclosed: list[tuple[int, Mark, str]] = []
     for index, piece in enumerate(pieces):
