@@ -8,7 +8,7 @@ Fields marked *resolved* are empty until `styles.resolve` fills them.
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, final
 
 from rsbuild.compiler.findings import File, Span
 from rsbuild.compiler.values import value
@@ -93,6 +93,7 @@ class Formula:
     rows: Sequence[EquationRow] = ()
 
 
+@final
 @value
 class Math(Node):
     """`tex` is as typed, with any environment around it. `formula` is *resolved*; an unreadable one becomes a Hole."""

@@ -24,7 +24,7 @@ _OPTIONS = r"(?:\{ *(?:(?:nolink|plus-name|star-name)=[^{}]*)\})?"
 def link_references(document: ast.Document, sources: Keys) -> ast.Document:
     """Turn each citation of a label into a CrossReference. A source's key stays a citation, whatever it looks like."""
     nodes = walk([document])
-    unknown = {node.key for node in nodes if isinstance(node, ast.CiteItem) and sources.find(node.key) is None}
+    unknown = {node.key for node in nodes if type(node) is ast.CiteItem and sources.find(node.key) is None}
     if not unknown:
         return document
     handles = {node for node in nodes if isinstance(node, ast.Link) and _is_handle(node, unknown)}

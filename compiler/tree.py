@@ -1,6 +1,6 @@
 """Walking and rewriting the tree, in document order."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from typing import Any, TypeVar
 
 from rsbuild.compiler import ast
@@ -8,6 +8,7 @@ from rsbuild.compiler.values import replace
 
 N = TypeVar("N", bound=ast.Node)
 Edit = Callable[[Any], Sequence[ast.Node] | None]
+Kinds = Container[type[ast.Node]]
 
 
 def walk(nodes: Iterable[ast.Node]) -> list[ast.Node]:
@@ -26,44 +27,47 @@ def _collect(nodes: Iterable[ast.Node], found: list[ast.Node]) -> None:
 
 
 def find(nodes: Iterable[ast.Node], kind: type[N]) -> list[N]:
-    return [node for node in walk(nodes) if isinstance(node, kind)]
+    return [node for node in walk(nodes) if type(node) is kind]
 
 
-def rewrite(nodes: Sequence[N], edit: Edit) -> Sequence[N]:
+def rewrite(nodes: Sequence[N], edit: Edit, kinds: Kinds | None = None) -> Sequence[N]:
     """Put `edit(node)` in each node's place; where it returns None, keep the node and go on into its children.
 
-    What is unchanged is shared with the original.
+    With `kinds`, the other nodes are not offered to `edit`. What is unchanged is shared with the original.
     """
     result: list[Any] = []
     changed = False
     for node in nodes:
-        replacement = edit(node)
-        if replacement is None:
-            kept = rewrite_inside(node, edit) if node.branches else node
-            changed = changed or kept is not node
+        if (kinds is None or type(node) in kinds) and (replacement := edit(node)) is not None:
+            changed = True
+            result += replacement
+        elif node.branches and (kept := rewrite_inside(node, edit, kinds)) is not node:
+            changed = True
             result.append(kept)
         else:
-            changed = True
-            result.extend(replacement)
+            result.append(node)
     return result if changed else nodes
 
 
-def rewrite_inside(node: N, edit: Edit) -> N:
+def rewrite_inside(node: N, edit: Edit, kinds: Kinds | None = None) -> N:
     """The node with its children rewritten."""
-    changes: dict[str, Any] = {}
     for branch in node.branches:
-        if (before := getattr(node, branch)) and (after := rewrite(before, edit)) is not before:
-            changes[branch] = after
-    return replace(node, **changes) if changes else node
+        if (before := getattr(node, branch)) and (after := rewrite(before, edit, kinds)) is not before:
+            node = _with_branch(node, branch, after)
+    return node
 
 
 def map_branches(node: N, change: Callable[[Sequence[Any]], Sequence[Any]]) -> N:
     """The node with `change` applied to each of its lists of children, for edits that look at neighbours."""
-    changes: dict[str, Any] = {}
     for branch in node.branches:
         if (before := getattr(node, branch)) and (after := change(before)) is not before:
-            changes[branch] = after
-    return replace(node, **changes) if changes else node
+            node = _with_branch(node, branch, after)
+    return node
+
+
+def _with_branch(node: N, branch: str, children: Sequence[Any]) -> N:
+    changes: dict[str, Any] = {branch: children}
+    return replace(node, **changes)
 
 
 def plain_text(nodes: Iterable[ast.Node]) -> str:

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from functools import cache
+from operator import attrgetter
 from types import CodeType, FunctionType
 from typing import TYPE_CHECKING, Any, TypeVar, cast, dataclass_transform
 
@@ -69,8 +70,15 @@ else:
 
     def replace(record: T, /, **changes: Any) -> T:
         """A copy of a record with some fields changed."""
-        fields = [changes.pop(name) if name in changes else getattr(record, name) for name in record.__match_args__]
-        return type(record)(*fields, **changes)
+        copy = type(record)(*_getter(type(record))(record))
+        for name, changed in changes.items():
+            setattr(copy, name, changed)
+        return copy
+
+    @cache
+    def _getter(cls: Any) -> Callable[[Any], tuple[Any, ...]]:
+        get = attrgetter(*cls.__match_args__)
+        return get if len(cls.__match_args__) > 1 else lambda record: (get(record),)
 
     class cached_property:
         """As in `functools`, less the lock that Python 3.11 takes for every first use."""

@@ -8,7 +8,7 @@ leaves a staged record that vouches for the files already in place.
 import hashlib
 import json
 import os
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -27,8 +27,11 @@ def save_build(folder: Path, files: Mapping[Path, bytes], record: Path, inputs: 
     """Write `files`, which end with the record, and remove what the previous build wrote and this one does not."""
     with writing(folder):
         ours = _listed(record, folder) | _listed(_staged(record), folder)
+        is_input = _input_test(inputs)
         for path, data in files.items():
-            _refuse_to_overwrite(path, data, ours, inputs)
+            if is_input(path):
+                raise Refusal("BAD_PATH", f"{path} is an input of this build", "choose another folder with -o")
+            _refuse_to_overwrite(path, data, ours)
         kept = {*files, _staged(record)}
         stale = {path for path, digest in ours if path not in kept and _holds(path, digest)}
     try:
@@ -36,7 +39,7 @@ def save_build(folder: Path, files: Mapping[Path, bytes], record: Path, inputs: 
             with writing(path):
                 _stage(path, data)
         for path in sorted(stale):
-            if not _is_input(path, inputs):
+            if not is_input(path):
                 _remove(path, folder)
         for path in files:
             with writing(path):
@@ -48,9 +51,7 @@ def save_build(folder: Path, files: Mapping[Path, bytes], record: Path, inputs: 
         raise
 
 
-def _refuse_to_overwrite(path: Path, data: bytes, ours: set[tuple[Path, str]], inputs: Collection[str]) -> None:
-    if _is_input(path, inputs):
-        raise Refusal("BAD_PATH", f"{path} is an input of this build", "choose another folder with -o")
+def _refuse_to_overwrite(path: Path, data: bytes, ours: set[tuple[Path, str]]) -> None:
     if not os.path.lexists(path):
         return
     if data.startswith(DEPFILE_MARK) and path.is_file() and path.read_bytes().startswith(DEPFILE_MARK):
@@ -63,13 +64,16 @@ def _refuse_to_overwrite(path: Path, data: bytes, ours: set[tuple[Path, str]], i
         raise Refusal("BAD_PATH", f"{message}, so it is not overwritten", hint, status=1)
 
 
-def _is_input(path: Path, inputs: Collection[str]) -> bool:
-    if str(path) in inputs:
-        return True
-    # An input may be reached under another name: through a link, or in another letter case.
-    name = os.sep + path.name.casefold()
-    alike = (other for other in inputs if other.casefold().endswith(name) or os.path.islink(other))
-    return path.exists() and any(os.path.isfile(other) and path.samefile(other) for other in alike)
+def _input_test(inputs: Collection[str]) -> Callable[[Path], bool]:
+    """An input may be reached under another name: through a link, or in another letter case."""
+    links = [other for other in inputs if os.path.islink(other)]
+
+    def is_input(path: Path) -> bool:
+        name = os.sep + path.name.casefold()
+        alike = [*links, *(other for other in inputs if other.casefold().endswith(name))] if path.exists() else []
+        return str(path) in inputs or any(os.path.isfile(other) and path.samefile(other) for other in alike)
+
+    return is_input
 
 
 def _listed(record: Path, folder: Path) -> set[tuple[Path, str]]:

@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 def embed(document: ast.Document, inputs: Inputs) -> tuple[ast.Document, dict[str, Picture], list[Finding]]:
     """Images get neutral names, so that no file name reaches an output. What cannot be loaded becomes a hole."""
     embedding = _Embedding(document, inputs)
-    return rewrite_inside(document, embedding.edit), embedding.pictures, embedding.findings
+    embedded = rewrite_inside(document, embedding.edit, {ast.Image, ast.Math})
+    return embedded, embedding.pictures, embedding.findings
 
 
 class _Embedding:
@@ -30,12 +31,8 @@ class _Embedding:
         self.findings: list[Finding] = []
         self.names: dict[str, str] = {}
 
-    def edit(self, node: ast.Node) -> Sequence[ast.Inline] | None:
-        if isinstance(node, ast.Image):
-            return [self.image(node)]
-        if isinstance(node, ast.Math):
-            return self.math(node)
-        return None
+    def edit(self, node: ast.Image | ast.Math) -> Sequence[ast.Inline]:
+        return [self.image(node)] if isinstance(node, ast.Image) else self.math(node)
 
     def image(self, image: ast.Image) -> ast.Inline:
         from rsbuild.compiler.figures import load_picture

@@ -13,13 +13,15 @@ from rsbuild.compiler.urls import is_safe_url
 from rsbuild.compiler.values import replace
 from rsbuild.styles.numbering import BROKEN_REFERENCE, Target
 
+_KINDS = {ast.Text, ast.Paragraph, ast.Heading, ast.CrossReference, ast.Link, ast.Math}
+
 
 def link(
     document: ast.Document, targets: Mapping[str, Target], words: Mapping[str, str]
 ) -> tuple[ast.Document, list[Finding], bool]:
     """The last value says whether the text mentions a section by its number."""
     linking = _Linking(document, targets, words)
-    return rewrite_inside(document, linking.edit), linking.findings, linking.mentions_sections
+    return rewrite_inside(document, linking.edit, _KINDS), linking.findings, linking.mentions_sections
 
 
 class _Linking:
@@ -31,19 +33,20 @@ class _Linking:
         self.macros = document.macros
         self.findings: list[Finding] = []
         self.mentions_sections = False
-        self.starts_sentence = True
+        self.before = "."
+        """The latest words of the paragraph."""
 
     def edit(self, node: ast.Node) -> Sequence[ast.Node] | None:
+        if type(node) is ast.Text:
+            self.before = node.text.rstrip() or self.before
+            return None
         match node:
-            case ast.Text():
-                if ending := node.text[-8:].rstrip():
-                    self.starts_sentence = ending[-1] in ".?!" and not ending.endswith(("e.g.", "i.e.", "cf."))
-            case ast.Paragraph() | ast.Heading():
-                self.starts_sentence = True
-            case ast.CrossReference():
-                return [self.reference(node)]
             case ast.Link():
                 return self.link(node)
+            case ast.Paragraph() | ast.Heading():
+                self.before = "."
+            case ast.CrossReference():
+                return [self.reference(node)]
             case ast.Math(formula=ast.Formula() as formula) if "ref{" in node.tex:
                 return [self.formula(node, formula)]
         return None
@@ -67,7 +70,8 @@ class _Linking:
             self.findings.append(BROKEN_REFERENCE.at(reference.span, f"nothing has the label {reference.target}", hint))
             return ast.Hole(reference.span, f"[{reference.target}?]")
         target = self.targets[label]
-        capital, self.starts_sentence = self.starts_sentence or reference.target[:1].isupper(), False
+        starts_sentence = self.before.endswith((".", "?", "!")) and not self.before.endswith(("e.g.", "i.e.", "cf."))
+        capital, self.before = starts_sentence or reference.target[:1].isupper(), ""
         if not target.number:
             return ast.Link(reference.span, [ast.Text(reference.span, target.title)], "#" + label)
         self.mentions_sections |= target.kind == "section"

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from typing import TypeVar
+from typing import TypeVar, get_args
 
 from rsbuild.compiler import ast
 from rsbuild.compiler.findings import NOWHERE, Code, Finding
@@ -27,6 +27,8 @@ BROKEN_REFERENCE = Code(
 Float = TypeVar("Float", ast.Figure, ast.Table)
 _Float = ast.Figure | ast.Table | ast.Division
 Labelled = TypeVar("Labelled", bound=ast.Heading | ast.Figure | ast.Table | ast.Division | ast.CodeBlock)
+_KINDS = {*get_args(ast.Block), ast.Math, ast.Phrase, ast.Image, ast.Link, ast.InlineCode}
+"""Whatever can have a label, and the blocks that can part a label from its figure."""
 
 
 @value
@@ -47,10 +49,10 @@ def number(
 ) -> tuple[ast.Document, dict[str, Target], list[Finding]]:
     """Also shifts headings so that the top level in use is 1."""
     document = replace(document, blocks=with_back_matter(document.blocks, page))
-    nodes = walk(document.blocks)
+    nodes = [node for node in walk(document.blocks) if type(node) in _KINDS]
     levels = [node.level for node in nodes if isinstance(node, ast.Heading) and _sets_depth(node)]
     numbering = _Numbering(page, words, min(levels, default=1) - 1, _float_labels(nodes))
-    return rewrite_inside(document, numbering.edit), numbering.targets, numbering.findings
+    return rewrite_inside(document, numbering.edit, _KINDS), numbering.targets, numbering.findings
 
 
 def _float_labels(nodes: Sequence[ast.Node]) -> set[str]:
@@ -81,8 +83,6 @@ class _Numbering:
     def edit(self, node: ast.Node) -> Sequence[ast.Node] | None:
         last_float, self.last_float = self.last_float, None
         match node:
-            case ast.Text():
-                return None
             case ast.Paragraph(children=[ast.Phrase(children=[])]) if last_float:
                 # A label on a line of its own, under a figure or a table, is meant for it.
                 outer, self.enclosing = self.enclosing, last_float
@@ -197,7 +197,7 @@ class _Numbering:
     def labelled(self, node: Labelled, target: Target) -> Labelled:
         if not self.record(node.attributes.id, node, target):
             node = replace(node, attributes=replace(node.attributes, id=""))
-        return rewrite_inside(node, self.edit)
+        return rewrite_inside(node, self.edit, _KINDS)
 
     def record(self, label: str, node: ast.Node, target: Target) -> bool:
         """False if something else has the label already."""

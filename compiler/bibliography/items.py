@@ -74,11 +74,12 @@ def tidy_item(given: Mapping[Any, Any]) -> Item:
 
 
 def tidy_text(given: object, keep_lines: bool = False) -> str:
-    if isinstance(given, list):
+    if isinstance(given, str):
+        text = given
+    elif isinstance(given, list):
         return ", ".join(filter(None, (tidy_text(part) for part in given if not isinstance(part, list))))
-    if isinstance(given, bool) or not isinstance(given, str | int | float):
-        return ""
-    text = str(given)
+    else:
+        return str(given) if type(given) in (int, float) else ""
     if not text.isascii():
         text = unicodedata.normalize("NFC", text)
     if text.isprintable() and "  " not in text:
@@ -95,14 +96,18 @@ def tidy_names(given: object) -> list[Name]:
         if isinstance(entry, Mapping):
             name: Name = {part: text for part in _NAME_PARTS if part in entry and (text := tidy_text(entry[part]))}
             if name:
-                name |= {flag: True for flag in _NAME_FLAGS if entry.get(flag) in (True, "true")}
-                names.append(name | {"parse-names": "false"} if entry.get("parse-names") in (False, "false") else name)
+                names.append(name | _flags(entry) if len(entry) > len(name) else name)
                 continue
             entry = entry.get("name")
         if text := tidy_text(entry):
             family, comma, rest = text.partition(", ")
             names.append({"family": family, "given": rest} if comma and family else {"literal": text})
     return names
+
+
+def _flags(name: Mapping[str, Any]) -> Name:
+    flags: Name = {flag: True for flag in _NAME_FLAGS if name.get(flag) in (True, "true")}
+    return flags | {"parse-names": "false"} if name.get("parse-names") in (False, "false") else flags
 
 
 def bare_doi(doi: str) -> str:

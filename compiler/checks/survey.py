@@ -106,8 +106,13 @@ class Survey:
 
     def _read(self, nodes: Sequence[ast.Node], passage: Passage) -> None:
         for node in nodes:
+            if type(node) is ast.Text:
+                self._add_words(node.text, node, passage)
+                continue
             match node:
-                case ast.Text() | ast.InlineCode():
+                case ast.Citation():
+                    self._read_citation(node, passage)
+                case ast.InlineCode():
                     self._add_words(node.text, node, passage)
                 case ast.CodeBlock():
                     self._add_words(f"{node.text}\n", node, passage)
@@ -115,8 +120,6 @@ class Survey:
                     passage.add(" ", node)
                 case ast.Claim():
                     self._read_claim(node, passage)
-                case ast.Citation():
-                    self._read_citation(node, passage)
                 case ast.Note():
                     self._read_note(node)
                 case ast.Math():

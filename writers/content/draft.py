@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import Any
 
 from rsbuild.compiler import ast
@@ -12,12 +13,14 @@ from rsbuild.compiler.values import replace
 from rsbuild.writers.content.nodes import bullets, heading, strong
 from rsbuild.writers.content.remarks import claim_remark, finding_remark
 
+_start = attrgetter("span.start")
+
 
 def as_clean(document: ast.Document) -> ast.Document:
-    def unwrap(node: ast.Node) -> Sequence[ast.Inline] | None:
-        return rewrite(node.children, unwrap) if isinstance(node, ast.Claim) else None
+    def unwrap(claim: ast.Claim) -> Sequence[ast.Inline]:
+        return rewrite(claim.children, unwrap, {ast.Claim})
 
-    return rewrite_inside(document, unwrap)
+    return rewrite_inside(document, unwrap, {ast.Claim})
 
 
 def as_draft(
@@ -25,7 +28,7 @@ def as_draft(
 ) -> ast.Document:
     """`findings` are in order of place. Those about no words of the text are listed at the end, under the summary."""
     annotator = _Annotator(evidence, findings, with_context)
-    annotated = rewrite_inside(document, annotator.edit)
+    annotated = rewrite_inside(document, annotator.edit, None if findings else {ast.Claim, ast.ReferenceList})
     notes: list[ast.Block] = [bullets(evidence.summary.lines())] if evidence.claims else []
     if unplaced := [finding for pending in annotator.pending.values() for finding in pending]:
         notes.append(bullets([strong(_where(finding)), " ", *finding_remark(finding).summary] for finding in unplaced))
@@ -50,19 +53,19 @@ class _Annotator:
             self.pending.setdefault(finding.span.file.name, []).append(finding)
 
     def edit(self, node: Any) -> Sequence[ast.Node] | None:
-        if isinstance(node, ast.Claim):
+        if type(node) is ast.Claim:
             children = rewrite(node.children, self.edit)
             claim = self.claims.get(_place(node.span))
             remarks = [claim_remark(claim, with_context=self.with_context)] if claim else []
             return [ast.Annotated(node.span, children, [*remarks, *map(finding_remark, self.take(node.span))])]
-        if isinstance(node, ast.ReferenceList):
+        if type(node) is ast.ReferenceList:
             return [node]  # generated, so nothing in it has a place
-        if node.span.file.name not in self.pending or not self.within(node.span):
+        if not self.within(node.span):
             return None
         if isinstance(node, ast.Text):
             return _split(node, self.take(node.span))
         if isinstance(node, ast.Citation):
-            inner = replace(node, children=rewrite(node.children, self.claims_only))
+            inner = replace(node, children=rewrite(node.children, self.edit, {ast.Claim}))
         else:
             inner = rewrite_inside(node, self.edit)
         if isinstance(inner, ast.Paragraph | ast.Heading) and (found := self.take(node.span)):
@@ -70,9 +73,6 @@ class _Annotator:
         if isinstance(inner, ast.Inline) and (found := self.take(node.span)):
             return [_annotated([inner], found)]
         return [inner]
-
-    def claims_only(self, node: ast.Node) -> Sequence[ast.Node] | None:
-        return self.edit(node) if isinstance(node, ast.Claim) else None
 
     def within(self, span: Span) -> range:
         pending = self.pending.get(span.file.name)
@@ -87,10 +87,6 @@ class _Annotator:
         taken = pending[inside.start : inside.stop]
         del pending[inside.start : inside.stop]
         return taken
-
-
-def _start(finding: Finding) -> int:
-    return finding.span.start
 
 
 def _place(span: Span) -> tuple[File, int]:

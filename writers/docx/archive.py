@@ -12,7 +12,7 @@ NAMESPACES = (
     f'xmlns:wp="{_SCHEMAS}drawingml/2006/wordprocessingDrawing" xmlns:a="{_SCHEMAS}drawingml/2006/main" '
     f'xmlns:pic="{_SCHEMAS}drawingml/2006/picture"'
 )
-_DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
+_DECLARATION = b'<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
 # XML has no way to write a control character. Those that part words become spaces, and the rest print nothing anyway.
 _SPACES = bytes.maketrans(b"\x0b\x0c", b"  ")
 _CONTROLS = bytes([*range(9), *range(14, 32)])
@@ -38,9 +38,10 @@ def as_uri(url: str) -> str:
     return re.sub(r'[\0- "<>\\^`{|}\x7f]|%(?![0-9A-Fa-f]{2})', lambda unsafe: f"%{ord(unsafe[0]):02X}", escaped)
 
 
-def xml_bytes(xml: str) -> bytes:
-    data = (_DECLARATION + xml).encode(errors="replace").translate(_SPACES, _CONTROLS)
-    return data.replace("\ufffe".encode(), b"").replace("\uffff".encode(), b"")
+def xml_bytes(*pieces: str) -> bytes:
+    """A long part comes in pieces, so that it is never held as one wide string."""
+    encoded = [piece.replace("\ufffe", "").replace("\uffff", "").encode(errors="replace") for piece in pieces]
+    return b"".join([_DECLARATION, *encoded]).translate(_SPACES, _CONTROLS)
 
 
 class Relationships:
@@ -79,9 +80,9 @@ class Archive:
             folder, _, base = name.rpartition("/")
             self._files[f"{folder}/_rels/{base}.rels"] = xml_bytes(links.xml())
 
-    def add_word_part(self, name: str, kind: str, xml: str, links: Relationships | None = None) -> None:
+    def add_word_part(self, name: str, kind: str, *xml: str, links: Relationships | None = None) -> None:
         content_type = f"application/vnd.openxmlformats-officedocument.wordprocessingml.{kind}+xml"
-        self.add("word/" + name, content_type, xml_bytes(xml), links)
+        self.add("word/" + name, content_type, xml_bytes(*xml), links)
 
     def to_bytes(self, root: Relationships) -> bytes:
         types = (

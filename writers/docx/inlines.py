@@ -192,4 +192,4 @@ def _edges(comments: Sequence[model.Comment], opens: bool) -> list[model.Edge]:
 
 def pieces_only(echoed: Sequence[Lowered]) -> list[model.Piece]:
     """An echo has no displayed formula."""
-    return [piece for piece in echoed if not isinstance(piece, ast.Math)]
+    return [piece for piece in echoed if type(piece) is not ast.Math]

@@ -7,7 +7,7 @@ are in twips, a twentieth of a point, and `look` is always the inside of a `w:rP
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Literal
+from typing import Literal, final
 
 from rsbuild.compiler.values import mutable, value
 
@@ -108,6 +108,7 @@ class FieldRange:
     instruction: str
 
 
+@final
 @value
 class Edge:
     """Where a range opens or closes. It prints nothing."""
@@ -225,7 +226,7 @@ def joined(pieces: Iterable[Piece]) -> list[Piece]:
     texts: list[str] = []
     last: Run | None = None
     for piece in (*pieces, None):
-        plain = piece if isinstance(piece, Run) and piece.thing is None else None
+        plain = piece if type(piece) is Run and piece.thing is None else None
         if last and plain and plain.look == last.look and plain.link == last.link and plain.change == last.change:
             texts.append(plain.text)
             continue

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from rsbuild.compiler.tree import plain_text
@@ -82,30 +82,26 @@ class WordFile:
         numbering = Numbering(self._manuscript.page, template.last_numbering_id if template else None)
         registry = Registry(lowered.anchors, lowered.sections, self._sheet, numbering)
         registry.margin_references = "".join(self._add_margins(archive, links, registry, lowered))
-        body = Story(registry, links).blocks(lowered.body) + registry.end_section(across=False)
+        body = ["<w:body>", *Story(registry, links).each(lowered.body), registry.end_section(across=False), "</w:body>"]
 
-        def add(kind: str, xml: str, own_links: Relationships | None = None) -> None:
+        def add(kind: str, xml: Sequence[str], own_links: Relationships | None = None) -> None:
             links.add(kind, f"{kind}.xml")
-            archive.add_word_part(f"{kind}.xml", kind, xml, own_links)
+            archive.add_word_part(f"{kind}.xml", kind, *xml, links=own_links)
 
         add("styles", self._styles_xml())
-        add(
-            "numbering",
-            template.numbering_xml(*registry.numbering.xml())
-            if template
-            else _part("numbering", "".join(registry.numbering.xml())),
-        )
+        lists = registry.numbering.xml()
+        add("numbering", [template.numbering_xml(*lists)] if template else _part("numbering", *lists))
         add("settings", _part("settings", (template.settings if template else "") + _SETTINGS))
-        add("footnotes", _part("footnotes", _SEPARATORS + "".join(registry.footnotes)), registry.footnote_links)
+        add("footnotes", _part("footnotes", _SEPARATORS, *registry.footnotes), registry.footnote_links)
         if registry.comments:
-            add("comments", _part("comments", "".join(registry.comments)), registry.comment_links)
+            add("comments", _part("comments", *registry.comments), registry.comment_links)
         font = self._manuscript.page.font
         add("fontTable", _part("fonts", fonts_xml(font)))
         archive.add("word/theme/theme1.xml", _THEME, xml_bytes((template and template.theme) or theme_xml(font)))
         links.add("theme", "theme/theme1.xml")
         for name, data in registry.media.items():
             archive.add(f"word/media/{name}", "image/png" if name.endswith(".png") else "image/jpeg", data)
-        archive.add_word_part("document.xml", "document.main", _part("document", f"<w:body>{body}</w:body>"), links)
+        archive.add_word_part("document.xml", "document.main", *_part("document", *body), links=links)
         archive.add("docProps/core.xml", "application/vnd.openxmlformats-package.core-properties+xml", self._core())
         root = Relationships()
         root.add("officeDocument", "word/document.xml")
@@ -134,14 +130,14 @@ class WordFile:
                 if (kind, page) in borrowed:
                     borrowed[kind, page].add_to(archive, name, xml)
                 else:
-                    archive.add_word_part(name, kind, _part("hdr" if kind == "header" else "ftr", xml))
+                    archive.add_word_part(name, kind, *_part("hdr" if kind == "header" else "ftr", xml))
                 yield f'<w:{kind}Reference w:type="{page}" r:id="{links.add(kind, name)}"/>'
 
-    def _styles_xml(self) -> str:
+    def _styles_xml(self) -> list[str]:
         styles = [*self._styles.values(), *self._custom_styles.added]
         language = self._manuscript.document.lang[:35]
         if self._template:
-            return self._template.styles_xml(styles, language)
+            return [self._template.styles_xml(styles, language)]
         content = defaults(self._manuscript.page, language or "en-US") + "".join(style.xml() for style in styles)
         return _part("styles", content)
 
@@ -179,5 +175,5 @@ def _in_utc(time: str) -> str:
     return moment.strftime("%Y-%m-%dT%H:%M:%SZ") if moment.year >= 1900 else ""
 
 
-def _part(root: str, content: str) -> str:
-    return f"<w:{root} {NAMESPACES}>{content}</w:{root}>"
+def _part(root: str, *content: str) -> list[str]:
+    return [f"<w:{root} {NAMESPACES}>", *content, f"</w:{root}>"]

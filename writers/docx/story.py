@@ -74,6 +74,9 @@ class Story:
         self._links = links
 
     def blocks(self, blocks: Sequence[model.Block], lead: str = "") -> str:
+        return "".join(self.each(blocks, lead))
+
+    def each(self, blocks: Sequence[model.Block], lead: str = "") -> list[str]:
         """`lead` opens the first paragraph. Word needs a last paragraph, and one that no revision can take away."""
         out: list[str] = []
         first = blocks[0] if blocks else None
@@ -92,7 +95,7 @@ class Story:
                 after_grid = True
         if not blocks or isinstance(blocks[-1], model.Grid) or blocks[-1].change:
             out.append(self._paragraph(model.Para(model.SPACER, [])))
-        return "".join(out)
+        return out
 
     def _revision(self) -> str:
         return f'w:id="{self._registry.next_id()}" w:author="{AUTHOR}"'
@@ -129,12 +132,12 @@ class Story:
         out: list[str] = []
         link, closing = "", ""
         for piece in model.joined(pieces):
-            wanted = self._link_of(piece) if isinstance(piece, model.Run) else ""
+            wanted = (self._link_of(piece) if piece.thing else piece.link) if type(piece) is model.Run else ""
             if wanted != link:
                 link, opening = wanted, self._hyperlink(wanted)
                 out.append(closing + opening)
                 closing = "</w:hyperlink>" if opening else ""
-            if isinstance(piece, model.Edge):
+            if type(piece) is model.Edge:
                 out.append(self._edge(piece))
             elif piece.change:
                 out.append(f"<w:{piece.change} {self._revision()}>{self._run(piece)}</w:{piece.change}>")
@@ -262,12 +265,10 @@ class Story:
 
 
 def _text(run: model.Run) -> str:
-    text = escape(run.text)
-    if "\n" in text or "\t" in text:
-        text = text.replace("\n", f"</w:t><w:br/>{_OPEN_TEXT}").replace("\t", f"</w:t><w:tab/>{_OPEN_TEXT}")
-        xml = f"{_OPEN_TEXT}{text}</w:t>".replace(_OPEN_TEXT + "</w:t>", "")
-    else:
-        xml = f"{_OPEN_TEXT}{text}</w:t>"
+    xml = f"{_OPEN_TEXT}{escape(run.text)}</w:t>"
+    if "\n" in xml or "\t" in xml:
+        xml = xml.replace("\n", f"</w:t><w:br/>{_OPEN_TEXT}").replace("\t", f"</w:t><w:tab/>{_OPEN_TEXT}")
+        xml = xml.replace(_OPEN_TEXT + "</w:t>", "")
     return xml.replace("<w:t ", "<w:delText ").replace("</w:t>", "</w:delText>") if run.change == "del" else xml
 
 

@@ -59,7 +59,9 @@ class Margin:
     def add_to(self, archive: Archive, name: str, first_paragraphs: str) -> None:
         root = deepcopy(self.root)
         root[:0] = parse(first_paragraphs)
-        archive.add_word_part(name, "header" if root.tag == W + "hdr" else "footer", serialised(root), self._links)
+        archive.add_word_part(
+            name, "header" if root.tag == W + "hdr" else "footer", serialised(root), links=self._links
+        )
         for image, data in self._images.items():
             archive.add("word/" + image, "image/" + _IMAGE_TYPES[image.rpartition(".")[2]], data)
 
