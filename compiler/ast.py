@@ -11,7 +11,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Literal, final
 
 from rsbuild.compiler.findings import File, Span
-from rsbuild.compiler.values import value
+from rsbuild.compiler.values import compact, value
 
 Alignment = Literal["default", "left", "center", "right"]
 Style = Literal["emphasis", "strong", "underline", "strike", "sub", "sup", "smallcaps", "mark", "plain"]
@@ -36,27 +36,27 @@ class Attributes:
 NO_ATTRIBUTES = Attributes()
 
 
-@value
+@compact
 class Node:
     span: Span
     branches: ClassVar[Branches] = ()
 
 
-@value
+@compact
 class Text(Node):
     """A run of plain text, spaces included, with smart punctuation applied."""
 
     text: str
 
 
-@value
+@compact
 class Break(Node):
     """A line end. Unless it is hard, it prints as a space."""
 
     hard: bool = False
 
 
-@value
+@compact
 class Styled(Node):
     """Emphasis inside emphasis prints upright; `plain` resets every style around it."""
 
@@ -65,7 +65,7 @@ class Styled(Node):
     branches: ClassVar[Branches] = ("children",)
 
 
-@value
+@compact
 class InlineCode(Node):
     text: str
     attributes: Attributes = NO_ATTRIBUTES
@@ -94,7 +94,7 @@ class Formula:
 
 
 @final
-@value
+@compact
 class Math(Node):
     """`tex` is as typed, with any environment around it. `formula` is *resolved*; an unreadable one becomes a Hole."""
 
@@ -104,7 +104,7 @@ class Math(Node):
     formula: Formula | None = None
 
 
-@value
+@compact
 class Link(Node):
     """After resolving, `url` has a safe scheme, is relative, or is `#` and an id in the document."""
 
@@ -133,7 +133,7 @@ class Note(Node):
     branches: ClassVar[Branches] = ("blocks",)
 
 
-@value
+@compact
 class CiteItem(Node):
     """`suffix` is everything after the key, the locator included."""
 
@@ -144,7 +144,7 @@ class CiteItem(Node):
     branches: ClassVar[Branches] = ("prefix", "suffix")
 
 
-@value
+@compact
 class Citation(Node):
     """`children` is *resolved*: the printed citation, with links to `#ref-<key>` and the items' affixes moved in.
 
@@ -168,7 +168,7 @@ class CrossReference(Node):
     after: str = ""
 
 
-@value
+@compact
 class Claim(Node):
     """`[words]{#c0142}`. `id` is empty for `{#c}`, and `marker` covers the `#c0142` inside the braces.
 
@@ -208,7 +208,7 @@ class Remark:
     detail: Sequence[Block] = ()
 
 
-@value
+@compact
 class Annotated(Node):
     """Words with remarks on them, in drafts only. It may stand in a note, a caption, a heading or another one."""
 
@@ -217,7 +217,7 @@ class Annotated(Node):
     branches: ClassVar[Branches] = ("children",)
 
 
-@value
+@compact
 class Paragraph(Node):
     """A tight paragraph is Pandoc's Plain: the bare text of a compact list item or of a cell."""
 
@@ -307,7 +307,7 @@ class Column:
     width: float = 0
 
 
-@value
+@compact
 class Cell(Node):
     """A cell that spans rows or columns appears once, in the first row it covers."""
 
@@ -318,7 +318,7 @@ class Cell(Node):
     branches: ClassVar[Branches] = ("blocks",)
 
 
-@value
+@compact
 class Row(Node):
     cells: Sequence[Cell]
     branches: ClassVar[Branches] = ("cells",)

@@ -13,7 +13,7 @@ from rsbuild.compiler.records.claims import SUPPORTING, VERDICTS
 from rsbuild.compiler.values import value
 
 if TYPE_CHECKING:
-    from rsbuild.compiler.quotes import Match
+    from rsbuild.compiler.quotes.locating import Match
 
 Outcome = Literal["located", "miss", "inconclusive", "uncheckable", "no-locator", "unknown-source"]
 STANDINGS = (*VERDICTS, "located", "unverified", "drifted", "unrecorded")

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
-from rsbuild.compiler.values import cached_property, value
+from rsbuild.compiler.values import cached_property, compact, value
 
 Severity = Literal["error", "warning"]
 
@@ -43,7 +43,7 @@ class File:
         return Span(self, min(first + column - 1, end), end)
 
 
-@value
+@compact
 class Span:
     """A file and two offsets into its text."""
 

@@ -1,6 +1,6 @@
 """Records and patterns that cost little to declare, since declaring them is a large part of a short build.
 
-A dataclass takes about three times as long to define as a `@value`, and a build uses only some of the
+A dataclass takes about five times as long to define as a `@value`, and a build uses only some of the
 patterns that it imports.
 """
 
@@ -13,7 +13,7 @@ from operator import attrgetter
 from types import CodeType, FunctionType
 from typing import TYPE_CHECKING, Any, TypeVar, cast, dataclass_transform
 
-__all__ = ["cached_property", "defaults_of", "mutable", "pattern", "replace", "value"]
+__all__ = ["cached_property", "compact", "defaults_of", "mutable", "pattern", "replace", "value"]
 
 T = TypeVar("T")
 
@@ -21,16 +21,9 @@ T = TypeVar("T")
 @dataclass_transform(frozen_default=True, eq_default=False)
 def value(cls: type[T]) -> type[T]:
     """Declare a record that is read-only to the type checker. Its defaults are plain values, never factories."""
-    body = dict(vars(cls))
-    own = tuple(name for name, kind in cls.__annotations__.items() if _is_field(kind))
-    names = (*getattr(cls, "__match_args__", ()), *own)
-    defaults = (*defaults_of(cls).values(), *(body.pop(name) for name in own if name in body))
-    code = _assignments(len(names)).replace(co_varnames=("self", *names), co_names=names, co_qualname=cls.__qualname__)
-    body |= {"__init__": FunctionType(code, {}, argdefs=defaults), "__repr__": _describe}
-    body |= {"__slots__": own, "__match_args__": names, "__qualname__": cls.__qualname__}
-    body.pop("__dict__", None)
-    body.pop("__weakref__", None)
-    return cast("type[T]", type(cls.__name__, cls.__bases__, body))
+    for name, member in _members(cls).items():
+        setattr(cls, name, member)
+    return cls
 
 
 @dataclass_transform(eq_default=False)
@@ -39,14 +32,32 @@ def mutable(cls: type[T]) -> type[T]:
     return value(cls)
 
 
+@dataclass_transform(frozen_default=True, eq_default=False)
+def compact(cls: type[T]) -> type[T]:
+    """A `@value` that is made by the thousand. It has slots, and so takes twice as long to declare."""
+    own = _own_fields(cls)
+    body = {name: member for name, member in vars(cls).items() if name not in (*own, "__dict__", "__weakref__")}
+    body |= _members(cls) | {"__slots__": own, "__qualname__": cls.__qualname__}
+    return cast("type[T]", type(cls.__name__, cls.__bases__, body))
+
+
+def _members(cls: type) -> dict[str, Any]:
+    own, body = _own_fields(cls), vars(cls)
+    names = (*getattr(cls, "__match_args__", ()), *own)
+    defaults = (*defaults_of(cls).values(), *[body[name] for name in own if name in body])
+    code = _assignments(len(names)).replace(co_varnames=("self", *names), co_names=names, co_qualname=cls.__qualname__)
+    return {"__init__": FunctionType(code, {}, argdefs=defaults), "__repr__": _describe, "__match_args__": names}
+
+
 def defaults_of(cls: Any) -> dict[str, Any]:
     """The fields of a record that have a default."""
     defaults = getattr(cls.__init__, "__defaults__", None) or ()
     return dict(zip(cls.__match_args__[-len(defaults) :], defaults, strict=True)) if defaults else {}
 
 
-def _is_field(annotation: object) -> bool:
-    return not (isinstance(annotation, str) and annotation.startswith("ClassVar"))
+def _own_fields(cls: type) -> list[str]:
+    kinds = cls.__annotations__.items()
+    return [name for name, kind in kinds if not (isinstance(kind, str) and kind.startswith("ClassVar"))]
 
 
 @cache

@@ -18,7 +18,7 @@ from lxml import html
 
 from conformance.corpus import corpus_parser, reference_files
 from conformance.csl_html import citation_html
-from rsbuild.compiler.bibliography import read_bibliography
+from rsbuild.compiler.bibliography.formats import read_bibliography
 from rsbuild.styles.csl import load_style
 from rsbuild.styles.csl.context import Cite
 from rsbuild.styles.csl.processor import Cluster, Processor

@@ -16,8 +16,10 @@ from itertools import zip_longest
 from pathlib import Path
 
 from conformance.pdf_samples import Unavailable, crossing_sentences, is_prose, pdf_paths, read_pages, sentences
-from rsbuild.compiler.quotes import Match, SearchableText, closest, locate
 from rsbuild.compiler.quotes.extract import extract_text
+from rsbuild.compiler.quotes.locating import Match, locate
+from rsbuild.compiler.quotes.near_miss import closest
+from rsbuild.compiler.quotes.search import SearchableText
 from rsbuild.compiler.quotes.suggest import suggest
 
 TARGET = 0.98

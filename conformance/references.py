@@ -15,8 +15,9 @@ from pathlib import Path
 from typing import Any
 
 from conformance.corpus import corpus_parser, reference_files
-from rsbuild.compiler.bibliography import merge, read_bibliography
+from rsbuild.compiler.bibliography.formats import read_bibliography
 from rsbuild.compiler.bibliography.items import Item, tidy_item
+from rsbuild.compiler.bibliography.references import merge
 from rsbuild.compiler.bibliography.rows import item_from_row, row_from_item
 from rsbuild.compiler.inputs import decode
 from rsbuild.writers.references import write_bib, write_enw, write_ris

@@ -3,17 +3,17 @@
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from rsbuild.compiler import ast, bibliography
-from rsbuild.compiler.bibliography import Library
+from rsbuild.compiler import ast
+from rsbuild.compiler.bibliography.identifiers import follow_identifiers
+from rsbuild.compiler.bibliography.library import Library
 from rsbuild.compiler.bibliography.rows import item_from_row
-from rsbuild.compiler.checks import run_ladder
+from rsbuild.compiler.checks.ladder import run_ladder
 from rsbuild.compiler.dialect import parse_document
 from rsbuild.compiler.evidence import Evidence
-from rsbuild.compiler.findings import NOWHERE, File, Finding, Refusal, in_order
+from rsbuild.compiler.findings import NOWHERE, Finding, Refusal, in_order
 from rsbuild.compiler.inputs import Inputs
 from rsbuild.compiler.keys import Keys
 from rsbuild.compiler.labels import link_references
-from rsbuild.compiler.named_files import find_bibliography
 from rsbuild.compiler.records import Records, document_parts, read_records
 from rsbuild.compiler.settings import Settings, read_settings
 from rsbuild.compiler.values import replace, value
@@ -73,8 +73,10 @@ def examine(paper: Paper, progress: Progress | None = None, *, allow_empty: bool
         title = [ast.Text(NOWHERE, records.manifest.title)] if records.manifest.title else []
         document = replace(document, title=document.title or title, lang=document.lang or records.manifest.language)
     else:
-        library, unread = _read_library(document, paper)
-    document = link_references(bibliography.follow_identifiers(document, library), Keys(library))
+        from rsbuild.compiler.bibliography.named import read_library
+
+        library, unread = read_library(document, inputs, paper.bibliography)
+    document = link_references(follow_identifiers(document, library), Keys(library))
     announce(progress, "checking")
     evidence, checked = run_ladder(
         document, library, records, inputs, settings, front_matter_keys=lambda: _front_matter_keys(document, inputs)
@@ -89,35 +91,7 @@ def _empty(parts: Sequence[ast.Part], inputs: Inputs, findings: Sequence[Finding
     return Refusal("DOC_EMPTY", "the document is empty", hint, span=span, findings=in_order(findings))
 
 
-def _read_library(document: ast.Document, paper: Paper) -> tuple[Library, list[Finding]]:
-    if paper.bibliography:
-        files = [paper.inputs.named().read_text(name) for name in paper.bibliography]
-    else:
-        files = [_read_named(named, paper.inputs) for named in document.bibliography]
-    references, findings = bibliography.references_from(document.references)
-    strings: dict[str, str] = {}
-    for file in files:
-        read, faults = bibliography.read_bibliography(file, strings)
-        references += read
-        findings += faults
-    library, clashes = bibliography.merge(references)
-    if clashes:
-        cited = bibliography.cited_sources(bibliography.follow_identifiers(document, library), library)
-        _, clashes = bibliography.merge(references, cited)
-    return library, findings + clashes
-
-
-def _read_named(named: ast.NamedFile, inputs: Inputs) -> File:
-    return inputs.read_text(find_bibliography(named, inputs))
-
-
 def _front_matter_keys(document: ast.Document, inputs: Inputs) -> dict[str, str]:
-    """Which file would define each key, if a run read its front matter's references. It serves only a hint."""
-    keys = {str(item.get("id")): span.file.name for item, span in document.references}
-    for named in document.bibliography:
-        try:
-            file = _read_named(named, inputs)
-            keys |= {reference.key: file.name for reference in bibliography.read_bibliography(file)[0]}
-        except Refusal:
-            continue
-    return keys
+    from rsbuild.compiler.bibliography.named import front_matter_keys
+
+    return front_matter_keys(document, inputs)

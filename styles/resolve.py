@@ -1,7 +1,8 @@
 """From a checked tree to a Manuscript: citations, numbers, notes, formulas and pictures in place."""
 
 from rsbuild.compiler import ast
-from rsbuild.compiler.bibliography import Library, cited_sources, recase
+from rsbuild.compiler.bibliography.casing import recase
+from rsbuild.compiler.bibliography.library import Library, cited_sources
 from rsbuild.compiler.findings import Finding
 from rsbuild.compiler.inputs import Inputs
 from rsbuild.compiler.settings import Settings

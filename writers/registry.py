@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from rsbuild.compiler.bibliography import Library
+from rsbuild.compiler.bibliography.library import Library
 from rsbuild.compiler.findings import Refusal
 from rsbuild.styles.manuscript import Manuscript
 from rsbuild.writers.written import Written

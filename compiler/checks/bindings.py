@@ -6,7 +6,7 @@ from rsbuild.compiler.checks.citations import UNKNOWN_SOURCE
 from rsbuild.compiler.checks.texts import SourceText
 from rsbuild.compiler.evidence import BindingEvidence, Outcome
 from rsbuild.compiler.findings import Code, Finding, Span
-from rsbuild.compiler.quotes import closest, locate
+from rsbuild.compiler.quotes.locating import locate
 from rsbuild.compiler.records import Binding, SourceRecord
 from rsbuild.compiler.values import value
 
@@ -74,6 +74,8 @@ def weigh_binding(binding: Binding, ground: Ground | None) -> BindingEvidence:
 def binding_finding(claim_id: str, span: Span, weighed: BindingEvidence, ground: Ground | None) -> Finding:
     """What to say about a binding that was not located."""
     from shlex import quote
+
+    from rsbuild.compiler.quotes.near_miss import closest
 
     message = f"{claim_id} is bound to {'' if weighed.is_study else '@'}{weighed.key}, but {weighed.reason}"
     key = quote(weighed.key)

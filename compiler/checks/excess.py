@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from rsbuild.compiler.checks.numbers import numbers_in
 from rsbuild.compiler.checks.survey import MarkedClaim
-from rsbuild.compiler.quotes import SearchableText, locate, words
+from rsbuild.compiler.quotes.folding import words
+from rsbuild.compiler.quotes.locating import locate
+from rsbuild.compiler.quotes.search import SearchableText
 from rsbuild.compiler.values import pattern
 
 _QUOTATION = pattern(r"“([^“”]*)”|„([^„“”]*)[“”]|«([^«»]*)»|\"([^\"]*)\"|(?<!\w)‘((?:[^‘’]|’(?=\w))*)’|「([^「」]*)」")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from rsbuild.compiler import ast
-from rsbuild.compiler.bibliography import Library
+from rsbuild.compiler.bibliography.library import Library
 from rsbuild.compiler.checks.agreement import span_findings
 from rsbuild.compiler.checks.citations import typed_citations, unknown_sources
 from rsbuild.compiler.checks.survey import Survey

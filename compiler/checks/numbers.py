@@ -4,8 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from rsbuild.compiler.quotes import fold
-from rsbuild.compiler.quotes.folding import word_spans
+from rsbuild.compiler.quotes.folding import fold, word_spans
 from rsbuild.compiler.values import pattern, value
 
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen

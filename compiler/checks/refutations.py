@@ -8,8 +8,7 @@ from functools import lru_cache
 from rsbuild.compiler import ast
 from rsbuild.compiler.checks.survey import Passage, Survey
 from rsbuild.compiler.findings import Code, File, Finding, Span
-from rsbuild.compiler.quotes import fold
-from rsbuild.compiler.quotes.folding import word_spans
+from rsbuild.compiler.quotes.folding import fold, word_spans
 from rsbuild.compiler.records import ClaimRecord, Verdict
 
 CLAIM_REFUTED = Code(

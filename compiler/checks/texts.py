@@ -8,8 +8,7 @@ from rsbuild.compiler.evidence import NotChecked
 from rsbuild.compiler.findings import Code, Finding, Refusal
 from rsbuild.compiler.inputs import Inputs
 from rsbuild.compiler.memo import Memo
-from rsbuild.compiler.quotes import SearchableText
-from rsbuild.compiler.quotes.search import skeleton
+from rsbuild.compiler.quotes.search import SearchableText, skeleton
 from rsbuild.compiler.records import SourceRecord
 from rsbuild.compiler.records.fields import object_in
 from rsbuild.compiler.records.sources import StoredFile, StoredText

@@ -5,7 +5,6 @@ from rsbuild.compiler.records.folder import Manifest, Records, read_manifest, re
 from rsbuild.compiler.records.outline import document_parts
 from rsbuild.compiler.records.passport import Answer, Passport
 from rsbuild.compiler.records.sources import SOURCE_STATUSES, SourceRecord
-from rsbuild.compiler.records.statistic import statistic_label
 
 __all__ = [
     "SOURCE_STATUSES",
@@ -22,6 +21,5 @@ __all__ = [
     "read_manifest",
     "read_passport",
     "read_records",
-    "statistic_label",
     "verdict_basis",
 ]

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from rsbuild.compiler import ast
-from rsbuild.compiler.bibliography import read_bibliography, references_from
+from rsbuild.compiler.bibliography.csl_yaml import references_from
+from rsbuild.compiler.bibliography.formats import read_bibliography
 from rsbuild.compiler.dialect import parse_document
 from rsbuild.compiler.figures import load_picture
 from rsbuild.compiler.findings import Span

@@ -10,7 +10,8 @@ from jinja2 import Environment, PackageLoader
 from rsbuild.compiler import ast
 from rsbuild.compiler.findings import Refusal
 from rsbuild.compiler.numerals import counted
-from rsbuild.compiler.quotes import SearchableText, locate
+from rsbuild.compiler.quotes.locating import locate
+from rsbuild.compiler.quotes.search import SearchableText
 from rsbuild.compiler.records.claims import REFUTING, STRENGTH_VERDICTS, VERDICTS
 from rsbuild.compiler.records.fields import Data, object_in, objects_in
 from rsbuild.compiler.records.locator import LOCATOR_KINDS, locator_label

@@ -1,7 +1,7 @@
 """A document's citations and reference list, in a CSL style. Every departure from plain CSL is made here."""
 
 from rsbuild.compiler import ast
-from rsbuild.compiler.bibliography import Library
+from rsbuild.compiler.bibliography.library import Library
 from rsbuild.compiler.findings import Finding
 from rsbuild.compiler.keys import Keys
 from rsbuild.styles.choice import switch

@@ -2,7 +2,9 @@
 
 import pytest
 
-from rsbuild.compiler.bibliography import merge, read_bibliography, recase
+from rsbuild.compiler.bibliography.casing import recase
+from rsbuild.compiler.bibliography.formats import read_bibliography
+from rsbuild.compiler.bibliography.references import merge
 from rsbuild.compiler.bibliography.rows import item_from_row, row_from_item
 from rsbuild.compiler.findings import File
 

@@ -3,7 +3,8 @@
 import pytest
 
 import rsbuild
-from rsbuild.compiler.bibliography import read_bibliography, recase
+from rsbuild.compiler.bibliography.casing import recase
+from rsbuild.compiler.bibliography.formats import read_bibliography
 from rsbuild.compiler.findings import File
 from rsbuild.writers.references import write_bib, write_enw, write_ris
 

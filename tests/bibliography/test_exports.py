@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from judges import needs_pandoc
 
-from rsbuild.compiler.bibliography import read_bibliography
+from rsbuild.compiler.bibliography.formats import read_bibliography
 from rsbuild.compiler.bibliography.items import tidy_item
 from rsbuild.compiler.bibliography.rows import item_from_row, row_from_item
 from rsbuild.compiler.findings import File

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rsbuild.compiler.bibliography import merge, read_bibliography
+from rsbuild.compiler.bibliography.formats import read_bibliography
+from rsbuild.compiler.bibliography.references import merge
 from rsbuild.compiler.findings import File, Refusal
 from rsbuild.compiler.inputs import decode
 

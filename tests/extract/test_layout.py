@@ -7,8 +7,9 @@ from pathlib import Path
 import pytest
 from judges import needs
 
-from rsbuild.compiler.quotes import SearchableText, locate
 from rsbuild.compiler.quotes.extract import extract_text
+from rsbuild.compiler.quotes.locating import locate
+from rsbuild.compiler.quotes.search import SearchableText
 
 pytestmark = needs("pdflatex")
 

@@ -14,8 +14,8 @@ from PIL import Image, ImageDraw
 from pypdf.generic import DecodedStreamObject, NameObject
 
 from rsbuild.compiler.findings import Refusal
-from rsbuild.compiler.quotes import locate
 from rsbuild.compiler.quotes.extract import Extracted, extract_text
+from rsbuild.compiler.quotes.locating import locate
 
 PROSE = "\n".join(
     f"Street {n} was cooler in the afternoon wherever its trees had grown to full height." for n in range(40)

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rsbuild.compiler.quotes import locate
+from rsbuild.compiler.quotes.locating import locate
 from rsbuild.compiler.quotes.suggest import suggest
 
 TEXTS = {

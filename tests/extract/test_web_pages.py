@@ -2,8 +2,8 @@
 
 import pytest
 
-from rsbuild.compiler.quotes import locate
 from rsbuild.compiler.quotes.extract import extract_text
+from rsbuild.compiler.quotes.locating import locate
 
 PAGE = """<!doctype html><html><head><title>Trees | Invented Journal</title><style>p { color: red }</style>
 <meta name="citation_title" content="Street trees"><script>const unseen = "scripted words";</script></head><body>

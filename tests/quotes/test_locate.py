@@ -7,7 +7,8 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from rsbuild.compiler.quotes import closest, locate
+from rsbuild.compiler.quotes.locating import locate
+from rsbuild.compiler.quotes.near_miss import closest
 
 FIFTY = " ".join(["word"] * 50)
 

@@ -5,7 +5,7 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rsbuild.compiler.quotes import locate
+from rsbuild.compiler.quotes.locating import locate
 from rsbuild.workbench.marking import marked_blocks, selected_quote
 
 INVENTED = """In a well-known survey of forty streets the air was −0.35 degrees cool-

@@ -1,12 +1,17 @@
 """What a draft says about a claim or a finding."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from rsbuild.compiler import ast
 from rsbuild.compiler.evidence import BindingEvidence, ClaimEvidence
 from rsbuild.compiler.findings import NOWHERE, Finding
-from rsbuild.compiler.quotes import Match
-from rsbuild.compiler.records import statistic_label
 from rsbuild.compiler.records.locator import locator_label
 from rsbuild.writers.content.nodes import Piece, emphasis, inlines, paragraph, strong, with_commands
+
+if TYPE_CHECKING:
+    from rsbuild.compiler.quotes.locating import Match
 
 
 def finding_remark(finding: Finding) -> ast.Remark:
@@ -21,6 +26,8 @@ def claim_remark(claim: ClaimEvidence, *, with_context: bool) -> ast.Remark:
     if record:
         facts.append(f"written as {record.strength}")
     if record and record.statistic:
+        from rsbuild.compiler.records.statistic import statistic_label
+
         facts.append(f"statistic {statistic_label(record.statistic)}")
     sentences = [", ".join(facts) + "."]
     sentences += map(_binding_sentence, claim.bindings)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rsbuild.compiler import ast
 from rsbuild.compiler.evidence import Evidence
-from rsbuild.compiler.records import Records, statistic_label
+from rsbuild.compiler.records import Records
 from rsbuild.compiler.settings import Settings
 from rsbuild.compiler.tree import find, rewrite
 from rsbuild.compiler.values import replace
@@ -16,7 +16,7 @@ def add_sections(
 ) -> ast.Document:
     """They stand before the references. The document is resolved already, so its sentences print as they do above."""
     added: list[ast.Block] = []
-    if settings.print_statistics:
+    if settings.print_statistics and any(claim.record and claim.record.statistic for claim in evidence.claims):
         added += _statistics(document, evidence, draft)
     if settings.print_screening and records.method:
         from rsbuild.writers.content.records import method_table, screening_flow
@@ -35,13 +35,15 @@ def _opens_references(block: ast.Block) -> bool:
 
 
 def _statistics(document: ast.Document, evidence: Evidence, draft: bool) -> list[ast.Block]:
+    from rsbuild.compiler.records.statistic import statistic_label
+
     recorded = {
         claim.id: (claim.standing, claim.record.strength, statistic_label(claim.record.statistic))
         for claim in evidence.claims
         if claim.record and claim.record.statistic
     }
     rows: list[Sequence[Line]] = []
-    for node in find([document], ast.Claim) if recorded else []:
+    for node in find([document], ast.Claim):
         if node.id in recorded:
             standing, strength, label = recorded.pop(node.id)
             sentence = rewrite(node.children, _for_repeating)

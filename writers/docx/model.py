@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Literal, final
 
-from rsbuild.compiler.values import mutable, value
+from rsbuild.compiler.values import compact, mutable, value
 
 Change = Literal["", "ins", "del"]
 Setting = Literal["", "across", "columns"]
@@ -77,7 +77,7 @@ class Footnote:
     blocks: list[Block]
 
 
-@value
+@compact
 class Run:
     """Text, or the `thing` that prints as that text. `link` is a URL, or `#` and an id."""
 
@@ -109,7 +109,7 @@ class FieldRange:
 
 
 @final
-@value
+@compact
 class Edge:
     """Where a range opens or closes. It prints nothing."""
 

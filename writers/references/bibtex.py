@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from rsbuild.compiler.bibliography import Library
 from rsbuild.compiler.bibliography.bibtex import vocabulary
 from rsbuild.compiler.bibliography.casing import typed_title
 from rsbuild.compiler.bibliography.dates import MONTHS, iso_date, year_of
 from rsbuild.compiler.bibliography.items import Item, Name, page_range
 from rsbuild.compiler.bibliography.languages import language_name
+from rsbuild.compiler.bibliography.library import Library
 from rsbuild.compiler.bibliography.rich_text import NO_CASE, TAG, without_tags
 from rsbuild.writers.references.library import exported
 from rsbuild.writers.written import Written

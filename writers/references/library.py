@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from rsbuild.compiler.bibliography import Library
 from rsbuild.compiler.bibliography.items import Item, tidy_item, without_local_paths
+from rsbuild.compiler.bibliography.library import Library
 
 
 def exported(library: Library, forbidden: str) -> Iterator[Item]:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from rsbuild.compiler.bibliography import Library
 from rsbuild.compiler.bibliography.dates import iso_date, year_of
 from rsbuild.compiler.bibliography.items import NAME_VARIABLES, Item, Name, page_range
+from rsbuild.compiler.bibliography.library import Library
 from rsbuild.compiler.bibliography.rich_text import without_tags
 from rsbuild.compiler.bibliography.rows import flat_name
 from rsbuild.compiler.bibliography.tagged import endnote, ris

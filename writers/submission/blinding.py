@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from rsbuild.compiler import ast
-from rsbuild.compiler.bibliography import Library, cited_sources
+from rsbuild.compiler.bibliography.library import Library, cited_sources
 from rsbuild.compiler.findings import NOWHERE, Code, Finding, Refusal
 from rsbuild.compiler.settings import SETTINGS_FILE, Settings
 from rsbuild.compiler.tree import find, plain_text, rewrite, walk

@@ -7,7 +7,8 @@ from rsbuild.compiler.checks.bindings import Ground, binding_finding, weigh_bind
 from rsbuild.compiler.evidence import BindingEvidence
 from rsbuild.compiler.findings import NOWHERE, Finding, Refusal
 from rsbuild.compiler.numerals import counted
-from rsbuild.compiler.quotes import closest, fold, words
+from rsbuild.compiler.quotes.folding import fold, words
+from rsbuild.compiler.quotes.near_miss import closest
 from rsbuild.compiler.records import Binding
 from rsbuild.compiler.records.claims import read_binding
 from rsbuild.compiler.records.fields import Data, object_in, objects_in, text_in

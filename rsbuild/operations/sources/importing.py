@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from pathlib import Path
 
-from rsbuild.compiler.bibliography import Reference, merge, read_bibliography
+from rsbuild.compiler.bibliography.formats import read_bibliography
+from rsbuild.compiler.bibliography.references import Reference, merge
 from rsbuild.compiler.bibliography.rows import item_from_row, row_from_item
 from rsbuild.compiler.findings import Code, Finding, Refusal
 from rsbuild.compiler.inputs import Inputs
 from rsbuild.compiler.numerals import counted
-from rsbuild.compiler.quotes import words
+from rsbuild.compiler.quotes.folding import words
 from rsbuild.compiler.records import SourceRecord
 from rsbuild.compiler.records.fields import Data, object_in, objects_in, text_in
 from rsbuild.operations.change import Change
