@@ -7,15 +7,17 @@ patterns that it imports.
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from operator import attrgetter
 from types import CodeType, FunctionType
 from typing import TYPE_CHECKING, Any, TypeVar, cast, dataclass_transform
 
-__all__ = ["cached_property", "compact", "defaults_of", "mutable", "pattern", "replace", "value"]
+__all__ = ["cached_property", "compact", "defaults_of", "deferring_patterns", "mutable", "pattern", "replace", "value"]
 
 T = TypeVar("T")
+_compile = re.compile
 
 
 @dataclass_transform(frozen_default=True, eq_default=False)
@@ -105,16 +107,33 @@ else:
 
 
 class _Pattern:
-    def __init__(self, source: str, flags: int) -> None:
-        self.pattern = source
+    def __init__(self, pattern: str, flags: int = 0) -> None:
+        self.pattern = pattern
         self._flags = flags
 
+    # The functions of `re` then take it for a compiled pattern.
+    __class__ = re.Pattern  # type: ignore[assignment]
+
     def __getattr__(self, name: str) -> Any:
-        method = getattr(re.compile(self.pattern, self._flags), name)
-        setattr(self, name, method)
-        return method
+        member = getattr(_compile(self.pattern, self._flags), name)
+        setattr(self, name, member)
+        return member
 
 
 def pattern(source: str, flags: int = 0) -> re.Pattern[str]:
     """A regular expression that is compiled when one of its methods is first used."""
     return cast("re.Pattern[str]", _Pattern(source, flags))
+
+
+@contextmanager
+def deferring_patterns() -> Iterator[None]:
+    """Libraries that are imported meanwhile get such patterns too.
+
+    Ours compile about a hundred at import, and a build uses three. This changes `re` for every thread, so it is only
+    for the start of our own process.
+    """
+    re.compile = cast(Any, _Pattern)
+    try:
+        yield
+    finally:
+        re.compile = _compile

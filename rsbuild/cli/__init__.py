@@ -15,6 +15,7 @@ from typing import Any, NoReturn
 
 from rsbuild.cli.outcome import Outcome, report
 from rsbuild.compiler.findings import Refusal
+from rsbuild.compiler.values import deferring_patterns
 
 COMMANDS = {
     "draft": "build a draft, with every claim's evidence and any holes shown",
@@ -97,7 +98,9 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
         except OSError as error:
             raise Refusal("BAD_ROOT", f"cannot change to {folder}: {error.strerror}") from error
     parser = Parser(prog=f"rsbuild {chosen.command}", description=COMMANDS[chosen.command].capitalize() + ".")
-    _configurer(chosen.command)(chosen.command, parser)
+    with deferring_patterns():
+        configure = _configurer(chosen.command)
+    configure(chosen.command, parser)
     return parser.parse_args(chosen.rest)
 
 

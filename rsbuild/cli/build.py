@@ -3,6 +3,9 @@
 import argparse
 from collections.abc import Callable, Sequence
 
+# Nearly every paper has front matter, and PyYAML loads in half the time while patterns are deferred.
+import yaml  # noqa: F401
+
 from rsbuild import pipeline
 from rsbuild.cli.outcome import Outcome, report, shown_path
 from rsbuild.cli.progress import progress_line

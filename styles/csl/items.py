@@ -36,7 +36,7 @@ _OTHER_SPELLINGS = {
     "url": "URL",
 }
 _SET_BY_THE_PROCESSOR = ("locator", "year-suffix", "citation-number", "first-reference-note-number")
-_PAGE_BREAK = pattern("[-–,&]")
+_PAGE_BREAK = pattern("[-,&]")
 _ENGLISH = ("", "en", "eng", "english", "american", "british")
 
 
@@ -90,7 +90,7 @@ class Item:
         for other, variable in _OTHER_SPELLINGS.items():
             if other in texts:
                 texts.setdefault(variable, texts[other])
-        if "page" in texts and (first := _PAGE_BREAK.split(texts["page"])[0].strip()):
+        if "page" in texts and (first := _PAGE_BREAK.split(texts["page"].replace("–", "-"))[0].strip()):
             texts.setdefault("page-first", first)
         texts.setdefault("citation-key", self.key)
         editors, translators = self.names.get("editor"), self.names.get("translator")
