@@ -9,6 +9,7 @@ from rsbuild.writers.written import Written
 
 FORMATS = ("docx", "html", "tex", "md", "ris", "bib", "enw")
 DEFAULT_FORMATS = ("docx", "html")
+_SHOWING_PIXELS = ("docx", "html", "md")
 
 
 def parse_formats(formats: str | Iterable[str] | None) -> list[str]:
@@ -24,6 +25,10 @@ def parse_formats(formats: str | Iterable[str] | None) -> list[str]:
 
 
 def write(format_name: str, manuscript: Manuscript, library: Library) -> Written:
+    if manuscript.pictures and format_name in _SHOWING_PIXELS:
+        from rsbuild.compiler.figures.picture import draw_ahead
+
+        draw_ahead(manuscript.pictures.values())
     match format_name:
         case "docx":
             from rsbuild.writers.docx import write_docx

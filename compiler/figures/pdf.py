@@ -53,7 +53,8 @@ class PdfPicture(Picture):
         width, _ = print_pixels(self.width_pt, self.height_pt)
         scale = width / self.width_pt
         with _opened(self._data, self._number) as (_, page), closing(page.render(scale, rev_byteorder=True)) as bitmap:
-            return pixels.encode(bitmap.to_pil())
+            drawn = bitmap.to_pil()
+        return pixels.encode(drawn)
 
     def _as_pixels(self) -> bytes:
         from PIL import Image

@@ -1,6 +1,8 @@
 """An image that every writer can use."""
 
 import hashlib
+import os
+from collections.abc import Iterable
 from typing import Literal
 
 from rsbuild.compiler.values import cached_property
@@ -10,6 +12,7 @@ Kind = Literal["png", "jpeg", "svg", "pdf"]
 MAX_PIXELS = 150_000_000
 POINTS_PER_PIXEL = 72 / 96
 PRINT_DPI = 300
+_MOST_THREADS = 4  # each holds a page of pixels, up to 35 MB
 _EXTENSIONS = {"png": "png", "jpeg": "jpg", "svg": "svg", "pdf": "pdf"}
 _MEDIA_TYPES = {"png": "image/png", "jpeg": "image/jpeg", "svg": "image/svg+xml", "pdf": "application/pdf"}
 
@@ -68,6 +71,16 @@ class Picture:
     def text(self) -> str:
         """The words that the file holds as text."""
         return ""
+
+
+def draw_ahead(pictures: Iterable[Picture]) -> None:
+    """Make the pixels of PDF figures side by side, since PDFium and Pillow let other threads run."""
+    pages = [picture for picture in pictures if picture.kind == "pdf"]
+    if len(pages) > 1:
+        from concurrent.futures import ThreadPoolExecutor
+
+        with ThreadPoolExecutor(min(_MOST_THREADS, 1 + (os.cpu_count() or 1))) as pool:
+            list(pool.map(lambda page: page.raster(), pages))
 
 
 def refuse_oversize(width: int, height: int) -> None:

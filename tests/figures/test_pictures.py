@@ -270,3 +270,16 @@ def test_every_kind_of_figure_reaches_every_format(tmp_path):
     assert result.artifacts["paper.docx"].count(b"<w:drawing>") == 4
     names = ("figure-1.png", "figure-2.jpg", "figure-3.png", "figure-4.pdf")
     assert all(f"figures/{name}" in result.artifacts for name in names)
+
+
+def test_pdf_figures_drawn_side_by_side_are_each_as_if_drawn_alone(tmp_path):
+    def drawn(pages):
+        # Other bytes each time, so that nothing is remembered from an earlier build.
+        (tmp_path / "a.pdf").write_bytes(pdf(5) + b"%% %r\n" % list(pages))
+        (tmp_path / "paper.md").write_text("\n\n".join(f"![Caption](a.pdf){{page={page}}}" for page in pages))
+        files = rsbuild.build(tmp_path / "paper.md", mode="clean", formats="md").artifacts
+        return [data for name, data in files.items() if name.endswith(".png")]
+
+    together = drawn(range(1, 6))
+    assert len(set(together)) == 5
+    assert together == [data for page in range(1, 6) for data in drawn([page])]
