@@ -78,8 +78,10 @@ def plain_text(nodes: Iterable[ast.Node]) -> str:
 def _plain(node: ast.Node) -> str:
     if type(node) is ast.Text:
         return node.text
-    if isinstance(node, ast.Citation):
+    if type(node) is ast.Citation:
         return "".join(map(_plain, node.children)) or node.span.text
+    if type(node) is ast.Paragraph:
+        return "".join(map(_plain, node.children)).rstrip() + " "
     if node.branches and not isinstance(node, ast.Note):
         text = " ".join(filter(None, ["".join(map(_plain, getattr(node, branch))) for branch in node.branches]))
         return text if isinstance(node, ast.Inline) else text.rstrip() + " "

@@ -103,6 +103,10 @@ def _parameters(source: Source, definer: str, at: int, limit: int) -> tuple[tupl
     return ((source.slice(default), *required[1:]) if default and required else required), at
 
 
+def _may_define(tex: str) -> bool:
+    return "\\" in tex and any(name[1:] in DEFINERS for name in COMMAND.findall(tex))
+
+
 class Budget:
     """What a document's macros may still produce. It grows with the text, so that work stays in step with its size."""
 
@@ -152,6 +156,8 @@ class Macros:
 
     def define_all(self, tex: str) -> None:
         """Take in every definition in some TeX, such as a preamble, and pass over the rest."""
+        if not _may_define(tex):
+            return
         source, at = Source(tex), 0
         while found := re.compile(r"%[^\n]*|\\(?:[A-Za-z]+|.)").search(tex, at):
             definitions, at = read_definition(source, found.start(), len(tex)) or ([], found.end())
@@ -163,7 +169,7 @@ class Macros:
 
         Raises ExpansionError for a missing argument, or past the limits.
         """
-        if not self._defined and not any(name[1:] in DEFINERS for name in COMMAND.findall(tex)):
+        if not self._defined and not _may_define(tex):
             return tex
         return _Expansion(self).run(tex, 0)
 

@@ -22,7 +22,8 @@ def placed_cells(rows: Sequence[ast.Row]) -> Iterator[tuple[int, int, ast.Cell]]
             while free_from.get(column, 0) > row_index:
                 column += 1
             yield row_index, column, cell
-            free_from.update(dict.fromkeys(range(column, column + cell.columns), row_index + cell.rows))
+            if cell.rows > 1:
+                free_from.update(dict.fromkeys(range(column, column + cell.columns), row_index + cell.rows))
             column += cell.columns
 
 

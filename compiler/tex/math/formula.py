@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from html import unescape
 
 from rsbuild.compiler import ast
@@ -17,15 +18,15 @@ from rsbuild.compiler.tex.math.vocabulary import NUMBERED, ROWS_ARE_EQUATIONS
 
 
 def read_formula(
-    math: ast.Math, macros: Macros, number_of: Callable[[str], str] = lambda label: "??"
+    math: ast.Math, macros: Macros, number_of: Callable[[str], str] | None = None
 ) -> tuple[ast.Formula | None, list[Finding]]:
     """`number_of` gives the number for a `\\ref` or `\\eqref` inside the formula.
 
     A macro that the formula defines is added to `macros`, and holds for later formulas, as in MathJax.
     """
     try:
-        parser = Parser(expanded(math.tex, macros), number_of)
-        formula = _formula(math, parser)
+        given = expanded(math.tex, macros), math.display, math.attributes.id
+        formula, ignored = _read(*given, number_of) if number_of else _read_unnumbered(*given)
     except (Unreadable, ExpansionError) as fault:
         unknown = isinstance(fault, UnknownName)
         hint = "define it with \\newcommand, or correct its name" if unknown else "correct the TeX of the formula"
@@ -33,26 +34,30 @@ def read_formula(
         return None, [UNSUPPORTED_CONSTRUCT.at(math.span, message, hint + "; a plain dollar sign is typed \\$")]
     macros.define_all(math.tex)
     hint = "use a colour that xcolor names, or a length such as 2em"
-    return formula, [
-        MARKUP_IGNORED.at(math.span, f"{what} in this formula is ignored", hint) for what in parser.ignored
-    ]
+    return formula, [MARKUP_IGNORED.at(math.span, f"{what} in this formula is ignored", hint) for what in ignored]
 
 
-def _formula(math: ast.Math, parser: Parser) -> ast.Formula:
+@lru_cache(maxsize=2048)  # a paper names the same few symbols again and again
+def _read_unnumbered(tex: str, display: bool, label: str) -> tuple[ast.Formula, list[str]]:
+    return _read(tex, display, label, lambda _: "??")
+
+
+def _read(tex: str, display: bool, label: str, number_of: Callable[[str], str]) -> tuple[ast.Formula, list[str]]:
+    parser = Parser(tex, number_of)
     lines = parser.lines("")
     items = as_items(lines)
     whole = Line()
     whole.absorb(lines)
-    whole.labels[:0] = filter(None, [math.attributes.id])
+    whole.labels[:0] = filter(None, [label])
     only = solid(items)[0] if len(solid(items)) == 1 else None
     table = only if isinstance(only, Table) else None
-    if math.display and table and _has_equations(table, whole):
+    if display and table and _has_equations(table, whole):
         tex, rows = Latex().table(table, ROW_END), _rows(table, whole)
     else:
         whole.absorb(list(_lines_in(items)))
         numbered = parser.numbered or bool(table and table.name in NUMBERED)
-        tex, rows = trimmed(Latex().items(items)), [_row(whole, numbered)] if math.display else []
-    return ast.Formula(to_mathml(items, math.display), tex, rows)
+        tex, rows = trimmed(Latex().items(items)), [_row(whole, numbered)] if display else []
+    return ast.Formula(to_mathml(items, display), tex, rows), parser.ignored
 
 
 def _has_equations(table: Table, whole: Line) -> bool:

@@ -101,9 +101,10 @@ class _Dialect(Latex):
         while pending:
             item = pending.pop()
             # math-core's time doubles with each bracket that is open, unless a longer group hides it.
-            if _may_open(item) and unclosed == _MOST_UNCLOSED:
+            opens = _may_open(item)
+            if opens and unclosed == _MOST_UNCLOSED:
                 item = Group([item, Group([])])
-            elif _may_open(item):
+            elif opens:
                 unclosed += 1
             elif unclosed and item in (")", "]", "\\}", "\\rangle"):
                 unclosed -= 1

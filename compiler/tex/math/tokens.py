@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from rsbuild.compiler.tex.macros import Macros
 from rsbuild.compiler.tex.math.nodes import Unreadable
@@ -18,7 +19,7 @@ def expanded(tex: str, macros: Macros) -> str:
     if len(tex) > MAX_CHARACTERS:
         raise Unreadable(f"it is longer than the limit of {MAX_CHARACTERS:,} characters")
     tex = macros.expand(_without_comments(tex))
-    used = sorted({token for token in _TOKEN.findall(tex) if token in SYNONYMS})
+    used = sorted(SYNONYMS.keys() & _TOKEN.findall(tex))
     return Macros(rf"\newcommand{name}{SYNONYMS[name]}" for name in used).expand(tex) if used else tex
 
 
@@ -37,7 +38,7 @@ def _without_comments(tex: str) -> str:
 class Tokens:
     def __init__(self, tex: str) -> None:
         found = _TOKEN.findall(unicodedata.normalize("NFC", tex))
-        self._left = [token for token in map(_normal, reversed(found)) if token]
+        self._left = list(filter(None, map(_normal, reversed(found))))
 
     def peek(self) -> str:
         """The next token; empty at the end."""
@@ -89,6 +90,7 @@ class Tokens:
         return found[1] + found[2] if found else ""
 
 
+@lru_cache(maxsize=1024)
 def _normal(token: str) -> str:
     if token[0] == "\\":
         if not (token[-1].isascii() and token[-1].isprintable()) and not token[-1].isspace():

@@ -1,12 +1,15 @@
 """MathML to Office Math, which Word edits as its own."""
 
+from collections.abc import Sequence
+from functools import lru_cache
 from xml.etree.ElementTree import Element, fromstring
 
 from rsbuild.compiler import ast
 from rsbuild.writers.docx.omml.layout import Layout
 
 
-def to_omml(formula: ast.Formula, display: bool, left_side: int = 0) -> list[str]:
+@lru_cache(maxsize=2048)
+def to_omml(formula: ast.Formula, display: bool, left_side: int = 0) -> Sequence[str]:
     """One `m:oMath`; or one for each row of a displayed formula with numbers, to be set beside its number.
 
     Given the twips of a `left_side` wide enough for all, each row has its first `&` that far from its start.

@@ -39,6 +39,8 @@ def large_operator(node: Element) -> str:
 
 def grouped(nodes: list[Element]) -> list[Element]:
     """The row with a `brackets` node for each matched pair, and an `operation` for each large operator."""
+    if len(nodes) == 1 and nodes[0].tag in ("mi", "mn"):
+        return nodes
     levels: list[list[Element]] = [[]]
     for node in nodes:
         sign = _bracket(node[0] if node.tag in SCRIPTS else node)

@@ -24,7 +24,7 @@ def _object(name: str, content: str, **properties: str) -> str:
 
 
 def _colour(node: Element) -> str:
-    found = re.match(r"color:#(\w{6})", node.get("style", ""))
+    found = re.match(r"color:#(\w{6})", node.attrib["style"]) if "style" in node.attrib else None
     return f'<w:color w:val="{found[1]}"/>' if found else ""
 
 

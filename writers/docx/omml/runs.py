@@ -7,7 +7,7 @@ from html import escape
 from itertools import groupby
 from xml.etree.ElementTree import Element
 
-INVISIBLE = "\u2061\u2062\u2063\u2064\ufe00\ufe01"
+_INVISIBLE = str.maketrans("", "", "\u2061\u2062\u2063\u2064\ufe00\ufe01")
 _LITERAL = frozenset("|‖&#%^_()[]{}⟨⟩")  # where one stands alone, it would be read as the start of a structure
 _SCRIPTS = (
     ("DOUBLE-STRUCK", "double-struck"),
@@ -21,7 +21,8 @@ _SPACES = ((1.0, "\u2003"), (0.5, "\u2002"), (0.27, "\u2004"), (0.22, "\u2005"),
 
 
 def visible_text(node: Element) -> str:
-    return "".join(character for character in "".join(node.itertext()) if character not in INVISIBLE)
+    text = "".join(node.itertext()) if len(node) else node.text or ""
+    return text if text.isascii() else text.translate(_INVISIBLE)
 
 
 def run(text: str, math: str = "", word: str = "") -> str:
@@ -45,11 +46,15 @@ def _upright(literal: bool) -> str:
 def identifier(node: Element, colour: str) -> str:
     text = visible_text(node)
     italic = node.tag == "mi" and len(text) == 1 and text.isalpha() and node.get("mathvariant") != "normal"
+    return _letters(text, italic, colour)
+
+
+@lru_cache(maxsize=1024)
+def _letters(text: str, italic: bool, colour: str) -> str:
     letters = groupby((_letter(character, italic) for character in text), key=lambda letter: letter[1])
     return "".join(run("".join(plain for plain, _ in alike), style, colour) for style, alike in letters)
 
 
-@lru_cache(maxsize=1024)
 def _letter(character: str, italic: bool) -> tuple[str, str]:
     """Word stores a styled letter as the plain one and its style, so that it can be searched and restyled."""
     name, decomposition = unicodedata.name(character, ""), unicodedata.decomposition(character)
