@@ -48,16 +48,34 @@ def _utf8(text: str) -> bytes:
 
 
 def _skeleton(data: bytes) -> bytes:
-    """The skeleton of two texts joined is as long as their skeletons together, so offsets can be mapped back."""
-    # Unicode's tables are slow, so they are first tried on the few characters that they could change.
-    if not data.isascii() and _folded(few := data.translate(None, _ASCII).decode()) != few:
-        data = _folded(data.decode()).encode()
+    """Each character is reduced on its own, so offsets can be mapped back."""
+    if not data.isascii():
+        few = data.translate(None, _ASCII).decode()
+        if changing := [character for character in set(few) if _BONES[ord(character)] != character]:
+            data = _with_bones(data.decode(), changing).encode()
     return data.translate(_LOWER_CASE, _DROPPED)
 
 
-def _folded(text: str) -> str:
-    # The wide space goes first, as its bytes also occur in kana.
-    return unicodedata.normalize("NFD", text.replace("\u3000", "")).casefold()
+def _with_bones(text: str, changing: list[str]) -> str:
+    # A table costs more for each character of the text than twenty searches do.
+    if len(changing) > 20:
+        return text.translate(_BONES)
+    for character in changing:
+        text = text.replace(character, _BONES[ord(character)])
+    return text
+
+
+class _Bones(dict[int, str]):
+    """A character decomposed and case-folded. All accents are alike here, so that their order does not matter."""
+
+    def __missing__(self, point: int) -> str:
+        parts = unicodedata.normalize("NFD", chr(point)).casefold()
+        self[point] = bones = "".join("^" if unicodedata.combining(part) else part for part in parts)
+        return bones
+
+
+# These spaces cannot be dropped by their bytes, which also occur in letters.
+_BONES = _Bones({0x1680: "", 0x3000: ""})
 
 
 class Phrase:

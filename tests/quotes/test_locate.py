@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+import unicodedata
 
 import pytest
 from hypothesis import assume, given
@@ -206,3 +207,26 @@ def test_any_text_can_be_searched(quote: str, text: str) -> None:
     near = closest(quote, text + quote)
     assert match is None or all(0 <= start < end <= len(text + quote) for start, end in match.pieces)
     assert near is None or near.describe()
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Việt ngữ được viết bằng chữ quốc ngữ",
+        "the ﬁeld at 5 Å, or 3 Ω and 280 K",
+        "Ἐν ἀρχῇ ἦν ὁ λόγος",
+        "다람쥐 헌 쳇바퀴에 타고파 키스의 고유조건은 입술끼리 만나야 하고 특별한 기술은 필요치 않다",
+    ],
+)
+@pytest.mark.parametrize(("quoted", "stored"), [("NFC", "NFD"), ("NFD", "NFC")])
+def test_either_spelling_of_accents_is_located_wherever_the_text_is_cut(words: str, quoted: str, stored: str) -> None:
+    held = unicodedata.normalize(stored, words)
+    for padding in range(4096 - len(held.encode()) - 2, 4098, 5):
+        text = f"{'x' * padding} {held} end"
+        match = locate(unicodedata.normalize(quoted, words), text)
+        assert match and match.pieces == [(padding + 1, padding + 1 + len(held))]
+
+
+def test_two_accents_on_a_letter_may_come_in_either_order_but_no_accent_stands_for_another() -> None:
+    assert locate("a\u0323\u0302m", "một a\u0302\u0323m")
+    assert locate("résumé", "a rèsumè") is None
