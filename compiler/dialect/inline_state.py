@@ -91,6 +91,10 @@ class InlineState(StateInline):
         if self.delimiters:
             for pairing in self.md.inline.ruler2.getRules(""):
                 pairing(self)
+        if "~~~" in self.src:
+            # The library moves the odd tilde behind the closing pair.
+            for token, start in zip(self.tokens, sorted(token.start for token in self.tokens), strict=True):
+                token.start = start
         return self.tokens
 
 
