@@ -16,6 +16,8 @@ STRENGTH_VERDICTS = ("aligned", "overstated", "understated")
 SUPPORTING = ("supported", "partially-supported")
 REFUTING = ("unsupported", "contradicted", "misattributed")
 VERDICTS = SUPPORTING + REFUTING
+SUBSTANCE = ("text", "strength", "statistic", "sources")
+"""The fields that a verdict is about."""
 
 
 def claim_words(text: str) -> str:
@@ -176,8 +178,8 @@ class ClaimRecord(Record):
         return self.next_row() | {"id": new_id, "renumberedFrom": {"id": self.id, "first": self.history[0].fingerprint}}
 
 
-def _substance(data: Data) -> tuple[Any, ...]:
-    return claim_words(text_in(data, "text")), data.get("strength"), data.get("statistic"), data.get("sources")
+def _substance(data: Data) -> list[Any]:
+    return [claim_words(text_in(data, name)) if name == "text" else data.get(name) for name in SUBSTANCE]
 
 
 def _signature(verdict: Verdict) -> tuple[str, ...]:

@@ -6,12 +6,11 @@ from typing import Any
 from rsbuild.compiler import ast
 from rsbuild.compiler.findings import Refusal
 from rsbuild.compiler.records import ClaimRecord, claim_words
-from rsbuild.compiler.records.claims import REFUTING, STRENGTHS, VERDICTS
+from rsbuild.compiler.records.claims import REFUTING, STRENGTHS, SUBSTANCE, VERDICTS
 from rsbuild.compiler.records.fields import Data, text_in
 from rsbuild.compiler.records.outline import SECTIONS
 from rsbuild.operations.merging import merged_row
 
-_SUBSTANCE = ("text", "strength", "statistic", "sources")
 _UNJUDGED: Data = {
     "status": "unverified",
     "tier": None,
@@ -48,7 +47,7 @@ def revised(row: Data, fields: Mapping[str, Any], now: str) -> Data:
     if not changed:
         return row
     row = row | changed | ({"revisedAt": now} if "revision" in row else {})
-    return _with_checks(row, _UNJUDGED) if changed.keys() & _SUBSTANCE else row
+    return _with_checks(row, _UNJUDGED) if changed.keys() & SUBSTANCE else row
 
 
 def next_row(claim: ClaimRecord) -> Data:
@@ -56,7 +55,7 @@ def next_row(claim: ClaimRecord) -> Data:
     row = merged_row(claim)
     if "settles" not in row:
         return row
-    sides = [head.data for head in claim.heads if all(head.data.get(name) == row.get(name) for name in _SUBSTANCE)]
+    sides = [head.data for head in claim.heads if all(head.data.get(name) == row.get(name) for name in SUBSTANCE)]
     if is_refuted(claim, text_in(row, "text")):
         sides = [side for side in sides if side.get("status") in REFUTING]
     return _with_checks(row, max(sides, key=_harshness, default=_UNJUDGED))
@@ -71,7 +70,7 @@ def differs(row: Data, claim: ClaimRecord) -> bool:
 
 
 def cleared_verdict(claim: ClaimRecord, row: Data) -> Data | None:
-    if claim.verdict is None or all(row.get(name) == claim.row.get(name) for name in _SUBSTANCE):
+    if claim.verdict is None or all(row.get(name) == claim.row.get(name) for name in SUBSTANCE):
         return None
     return {"id": row["id"], "status": claim.verdict.status, "judge": claim.verdict.judge}
 
