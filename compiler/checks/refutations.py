@@ -43,7 +43,7 @@ def refuted_words(
         if wanted := _tokens(_as_printed(verdict.words, survey.macros))[0]:
             as_long = sought.setdefault(wanted[0], {}).setdefault(len(wanted), {})
             as_long.setdefault(wanted, []).append((record, verdict))
-    for passage in survey.passages:
+    for passage in (*survey.passages, *survey.plain_fields):
         for start, end, refutation in _occurrences(passage.text, sought):
             holder, is_whole = _holder(passage, start, end)
             if holder not in reported and not _is_reworded(holder, is_whole, refutation[0], records):

@@ -71,6 +71,8 @@ class Survey:
         self.citations = 0
         self.loose_citations = 0
         self.passages: list[Passage] = []
+        self.plain_fields: list[Passage] = []
+        """What prints from the front matter without being Markdown, such as each keyword."""
         self._inside: list[MarkedClaim] = []
         self._just_ended: list[MarkedClaim] = []
         self._seen: set[tuple[str, int]] = set()
@@ -133,8 +135,15 @@ class Survey:
                         passage.add("^", node)
                     self._read(node.children, passage)
                 case _:
+                    if type(node) is ast.Document:
+                        self._read_plain_fields(node)
                     for branch in node.branches:
                         self._read_apart(getattr(node, branch))
+
+    def _read_plain_fields(self, document: ast.Document) -> None:
+        for text in filter(None, [document.short_title, document.date, *document.keywords, *document.affiliations]):
+            self.plain_fields.append(passage := Passage())
+            passage.add(text, ast.Text(document.span, text))
 
     def _add_words(self, text: str, node: ast.Node, passage: Passage) -> None:
         passage.add(text, node)

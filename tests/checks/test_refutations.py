@@ -177,3 +177,18 @@ def test_a_renumbered_claim_takes_its_history_with_it(run: RunFolder) -> None:
     run.write(LEDGER, settled)
     assert run.codes() == ["claim-refuted"]
     assert rsbuild.check(run.root).summary.standings == {"contradicted": 1, "located": 1}
+
+
+@pytest.mark.parametrize(
+    "field",
+    [
+        "keywords: [heat, Shaded streets were cooler]",
+        "short-title: Shaded streets were cooler",
+        "author: [{name: Lea Marsh, affiliation: Shaded streets were cooler}]",
+    ],
+)
+def test_refuted_words_are_found_in_the_plain_fields_of_the_front_matter(tmp_path, field):
+    run = checked_run(tmp_path)
+    run.judge("c0001", "contradicted")
+    run.write_paper(f"---\ntitle: Trees\n{field}\n---\n\nOther words.\n")
+    assert run.finding("claim-refuted").line == 3

@@ -348,3 +348,13 @@ def test_a_breach_of_a_plan_record_is_reported_at_its_field(run: RunFolder) -> N
     found = run.finding("method-date")
     assert (found.severity, found.line, found.column) == ("warning", 3, 15)
     assert {finding.severity for finding in run.findings()} == {"warning"}
+
+
+def test_stray_bytes_in_a_stored_text_hide_no_quote_beside_them(tmp_path):
+    run = checked_run(tmp_path)
+    stored = run.rows("sources")[-1]["text"]
+    held = (run.root / stored["file"]).read_bytes().replace(b"cooler under", b"caf\xe9\x92 cooler under")
+    sha256 = run.store(held)
+    run.revise_source("okoro2029", text=stored | {"sha256": sha256, "file": f"sources/{sha256}.txt"})
+    assert run.codes() == []
+    assert "caf\ufffd <mark>cooler under canopy" in rsbuild.build(run.root).artifacts["paper.html"].decode()
