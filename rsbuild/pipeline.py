@@ -80,7 +80,7 @@ def build(
 
             set_up, written = package(examined, style, reference_doc, progress)
         else:
-            set_up = typeset(examined, style, reference_doc, progress, draft=mode == "draft")
+            set_up = typeset(examined, style, reference_doc, progress, draft=mode == "draft", formats=names)
             written = _write(examined, set_up, names, mode == "draft", progress)
     except Refusal as refusal:
         if examined and refusal.status == 1:

@@ -13,6 +13,7 @@ from rsbuild.styles.choice import ChosenStyle, choose_style
 from rsbuild.styles.manuscript import Manuscript
 from rsbuild.styles.resolve import resolve
 from rsbuild.writers.content.sections import add_sections
+from rsbuild.writers.registry import DEFAULT_FORMATS, DRAWING_SVG
 
 
 @value
@@ -37,11 +38,13 @@ def typeset(
     progress: Progress | None = None,
     *,
     draft: bool = False,
+    formats: Sequence[str] = DEFAULT_FORMATS,
 ) -> Typeset:
     announce(progress, "citing")
     inputs, settings, records = examined.inputs, examined.settings, examined.records
     chosen = style if isinstance(style, ChosenStyle) else style_for(examined, style)
-    manuscript, findings = resolve(examined.document, examined.library, chosen, inputs, settings)
+    draws_svg = any(name in DRAWING_SVG for name in formats)
+    manuscript, findings = resolve(examined.document, examined.library, chosen, inputs, settings, draws_svg=draws_svg)
     if records:
         document = add_sections(manuscript.document, records, examined.evidence, settings, draft=draft)
         manuscript = replace(manuscript, document=document, created=records.manifest.created)

@@ -16,17 +16,20 @@ if TYPE_CHECKING:
     from rsbuild.compiler.tex.macros import Macros
 
 
-def embed(document: ast.Document, inputs: Inputs) -> tuple[ast.Document, dict[str, Picture], list[Finding]]:
+def embed(
+    document: ast.Document, inputs: Inputs, draws_svg: bool
+) -> tuple[ast.Document, dict[str, Picture], list[Finding]]:
     """Images get neutral names, so that no file name reaches an output. What cannot be loaded becomes a hole."""
-    embedding = _Embedding(document, inputs)
+    embedding = _Embedding(document, inputs, draws_svg)
     embedded = rewrite_inside(document, embedding.edit, {ast.Image, ast.Math})
     return embedded, embedding.pictures, embedding.findings
 
 
 class _Embedding:
-    def __init__(self, document: ast.Document, inputs: Inputs) -> None:
+    def __init__(self, document: ast.Document, inputs: Inputs, draws_svg: bool) -> None:
         self.document = document
         self.inputs = inputs
+        self.draws_svg = draws_svg
         self.pictures: dict[str, Picture] = {}
         self.findings: list[Finding] = []
         self.names: dict[str, str] = {}
@@ -37,7 +40,7 @@ class _Embedding:
     def image(self, image: ast.Image) -> ast.Inline:
         from rsbuild.compiler.figures import load_picture
 
-        picture, findings = load_picture(image, self.inputs)
+        picture, findings = load_picture(image, self.inputs, draws_svg=self.draws_svg)
         self.findings += findings
         if picture is None:
             name = "embedded data" if image.url.startswith("data:") else image.url

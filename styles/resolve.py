@@ -19,13 +19,13 @@ from rsbuild.styles.words import words_for
 
 
 def resolve(
-    document: ast.Document, library: Library, style: ChosenStyle, inputs: Inputs, settings: Settings
+    document: ast.Document, library: Library, style: ChosenStyle, inputs: Inputs, settings: Settings, *, draws_svg: bool
 ) -> tuple[Manuscript, list[Finding]]:
     page = style.page
     words = words_for(document.lang, page)
     document = lift_abstract(document)
     document = replace(document, blocks=reserve_references(document.blocks))
-    document, pictures, unloaded = embed(document, inputs)
+    document, pictures, unloaded = embed(document, inputs, draws_svg)
     document, targets, doubled = number(document, page, words)
     document, uncited = _cite(document, library, style, words["references"])
     document, unlinked, mentions_sections = link(document, targets, words)

@@ -9,7 +9,8 @@ from rsbuild.writers.written import Written
 
 FORMATS = ("docx", "html", "tex", "md", "ris", "bib", "enw")
 DEFAULT_FORMATS = ("docx", "html")
-_SHOWING_PIXELS = ("docx", "html", "md")
+DRAWING_SVG = ("docx", "tex")
+_DRAWING_PDF = ("docx", "html", "md")
 
 
 def parse_formats(formats: str | Iterable[str] | None) -> list[str]:
@@ -25,7 +26,7 @@ def parse_formats(formats: str | Iterable[str] | None) -> list[str]:
 
 
 def write(format_name: str, manuscript: Manuscript, library: Library) -> Written:
-    if manuscript.pictures and format_name in _SHOWING_PIXELS:
+    if manuscript.pictures and format_name in _DRAWING_PDF:
         from rsbuild.compiler.figures.picture import draw_ahead
 
         draw_ahead(manuscript.pictures.values())

@@ -25,7 +25,8 @@ _FOREIGN_DRAWINGS = (".eps", ".ps", ".emf", ".wmf")
 _MAX_LINK_DEPTH = 3
 
 
-def load_picture(image: ast.Image, inputs: Inputs) -> tuple[Picture | None, list[Finding]]:
+def load_picture(image: ast.Image, inputs: Inputs, *, draws_svg: bool = True) -> tuple[Picture | None, list[Finding]]:
+    """`draws_svg` says that some format needs an SVG as pixels. A browser draws one with fonts of its own."""
     name = "the embedded image" if _is_embedded(image.url) else f"the image {image.url}"
     if image.url.lower().partition("?")[0].endswith(_RECORDINGS):
         message = f"{image.url} is a recording, which a page cannot show"
@@ -37,7 +38,7 @@ def load_picture(image: ast.Image, inputs: Inputs) -> tuple[Picture | None, list
         picture = _load(image.url, folders, inputs, int(page) if page.isdecimal() and len(page) < 9 else 1)
     except BadPicture as fault:
         return None, [FIGURE_MISSING.at(image.span, f"{name} {fault.reason}", fault.hint)]
-    if picture.undrawable:
+    if draws_svg and picture.undrawable:
         message = f"{name} has characters that the font for Word and TeX lacks: {picture.undrawable[:12]}"
         return picture, [UNSUPPORTED_CONSTRUCT.at(image.span, message, "turn its text into paths, or save it as PDF")]
     if picture.frames > 1 and not (page and picture.kind == "pdf"):

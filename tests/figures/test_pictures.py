@@ -171,6 +171,13 @@ def test_svg_text_that_the_font_lacks_is_reported(tmp_path):
     assert finding.code == "unsupported-construct" and finding.message.endswith(": 京東")
 
 
+@pytest.mark.parametrize(("formats", "built"), [("html,md", True), ("html,docx", False), ("tex", False)])
+def test_svg_text_that_the_font_lacks_blocks_only_the_formats_that_draw_it(tmp_path, formats, built):
+    (tmp_path / "map.svg").write_bytes(svg('<text y="30">東京</text>'))
+    (tmp_path / "paper.md").write_text("![Map](map.svg)")
+    assert rsbuild.build(tmp_path / "paper.md", mode="clean", formats=formats).ok == built
+
+
 def test_a_pdf_loses_its_metadata_and_keeps_its_text(tmp_path):
     picture, findings = load(tmp_path, "plot.pdf", pdf())
     assert not findings and picture.text() == "Panel 1" and has_ink(picture)
