@@ -115,7 +115,7 @@ def _in_sentence(output: Output, occurrence: Occurrence, followed_by: str) -> Ou
         del output[last_text(output)]
     if following.startswith(".") and not parenthesized and text_of(output).endswith("."):
         place = last_text(output)
-        output[place] = text_of(output[place : place + 1])[:-1]
+        output[place : place + 1] = filter(None, [text_of(output[place : place + 1])[:-1]])
     return ["(", *output, ")"] if parenthesized and output else output
 
 
