@@ -9,6 +9,7 @@ from rsbuild.compiler.values import value
 from rsbuild.styles.csl.items import Item
 from rsbuild.styles.csl.output import Mark, Output
 from rsbuild.styles.csl.people import Name
+from rsbuild.styles.csl.plans import plans_for
 
 if TYPE_CHECKING:
     from rsbuild.styles.csl.name_lists import NameFormat
@@ -69,7 +70,6 @@ class Context:
     ) -> None:
         self.reference = reference
         self.item = item = reference.item
-        self.type = item.type
         self.scope = scope
         self.language = item.language or lang
         self.position = position
@@ -82,6 +82,9 @@ class Context:
         if reference.year_suffix:
             self.texts["year-suffix"] = letters(reference.year_suffix)
         self.variables = item.variables.union(self.texts)
+        self.plans = plans_for(item.type, self.variables, item.uncertain_dates, self.label, position.tests)
+        self.looks = 0
+        """Counts each look at anything that may differ between two contexts which share their `plans`."""
 
         # Counts of the variables called and found, from which a group tells whether it is suppressed.
         self.called = self.found = 0
@@ -102,6 +105,7 @@ class Context:
     def use(self, variable: str, present: bool) -> bool:
         """Note that a variable was called, and say whether it is to be rendered."""
         self.called += 1
+        self.looks += present or variable in self.variables
         if not present or variable in self.suppressed:
             return False
         self.found += 1

@@ -57,7 +57,7 @@ class DateFormat:
         date = context.item.dates.get(self._variable)
         # The day a page was read on does not tell a reader which source is meant.
         if date is None or (context.comparing and self._variable == "accessed"):
-            context.called += 1
+            context.use(self._variable, False)
             return []
         parts = [part for part in self._parts if _has(date, part)]
         if not context.use(self._variable, bool(parts)):

@@ -17,7 +17,7 @@ from rsbuild.styles.csl.links import LINKED_VARIABLES, link_identifier
 from rsbuild.styles.csl.locales import Locale
 from rsbuild.styles.csl.names import Names
 from rsbuild.styles.csl.numbers import compile_label, compile_number, number_text
-from rsbuild.styles.csl.output import YEAR_SUFFIX, Output, Term
+from rsbuild.styles.csl.output import YEAR_SUFFIX, Output, Term, join
 from rsbuild.styles.csl.richtext import rich_text
 
 
@@ -28,6 +28,7 @@ class Compiler:
         self._macros = {macro.get("name", ""): macro for macro in root.findall("macro")}
         self._compiled: dict[str, Renderer] = {}
         self._elements: dict[Element, Renderer] = {}
+        self._ungrouped: set[Renderer] = set()
         self._shorthands: set[Element] = set()
         self._places_suffix = any(text.get("variable") == "year-suffix" for text in root.iter("text"))
 
@@ -38,19 +39,21 @@ class Compiler:
 
     def sequence(self, elements: Iterable[Element], delimiter: str = "", is_group: bool = False) -> Renderer:
         """A group is suppressed if it calls variables and all are empty. Otherwise it counts as a variable itself."""
-        by_type: dict[str, list[Renderer]] = {}
+        for_type = cache(lambda item_type: list(self._for_type(elements, delimiter, item_type)))
 
         def render(context: Context) -> Output:
-            renderers = by_type.get(context.type)
-            if renderers is None:
-                renderers = by_type[context.type] = list(self._for_type(elements, delimiter, context.type))
             called, found = context.called, context.found
-            output: Output = []
-            for renderer in renderers:
-                if part := renderer(context):
-                    if delimiter and output:
-                        output.append(delimiter)
-                    output += part
+            if plan := context.plans.parts.get(render):
+                context.called += plan[1]
+                output: Output = []
+                for renderer in plan[0]:
+                    if part := renderer(context):
+                        if delimiter and output:
+                            output.append(delimiter)
+                        output += part
+            else:
+                ungrouped = self._ungrouped if is_group else None
+                output = join(context.plans.learn(render, for_type(context.item.type), context, ungrouped), delimiter)
             if is_group and output:
                 if context.called > called and context.found == found:
                     return []
@@ -78,6 +81,8 @@ class Compiler:
     def _element(self, element: Element) -> Renderer:
         if element not in self._elements:
             self._elements[element] = self._compile(element)
+            if _prints_only_what_it_finds(element):
+                self._ungrouped.add(self._elements[element])
         return self._elements[element]
 
     def _compile(self, element: Element) -> Renderer:
@@ -115,7 +120,7 @@ class Compiler:
         def for_type(item_type: str) -> Renderer:
             return _choose([(test, first_of(branch)) for test, branch in possible_branches(element, item_type)])
 
-        return lambda context: for_type(context.type)(context)
+        return lambda context: for_type(context.item.type)(context)
 
     def _text(self, element: Element) -> Renderer:
         attributes = element.attrib
@@ -144,11 +149,8 @@ class Compiler:
         is_number = variable in NUMBER_VARIABLES
 
         def render(context: Context) -> Output:
-            text = context.texts.get(short) or context.texts.get(variable)
-            if not text:
-                context.called += 1
-                return []
-            if not context.use(variable, True):
+            text = context.texts.get(short) or context.texts.get(variable, "")
+            if not context.use(variable, bool(text)):
                 return []
             return rich_text(number_text(variable, context, self._locale, self._page_format) if is_number else text)
 
@@ -160,10 +162,20 @@ class Compiler:
         return label if self._places_suffix else label + implicit_year_suffix(context)
 
 
+def _prints_only_what_it_finds(element: Element) -> bool:
+    """Such an element has found a variable whenever it prints, so a group around it alone changes nothing."""
+    if element.tag != "text":
+        return element.tag != "label"
+    return "macro" in element.attrib or element.get("variable") not in (None, "year-suffix", "citation-label")
+
+
 def _choose(branches: Sequence[tuple[Test | None, Renderer]]) -> Renderer:
     def render(context: Context) -> Output:
+        looks = context.looks
         for holds, branch in branches:
             if holds is None or holds(context):
+                if context.looks == looks:
+                    context.plans.same_as[render] = branch, 0
                 return branch(context)
         return []
 

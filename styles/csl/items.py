@@ -55,7 +55,7 @@ class Item:
         self._derive()
         self.type = self.texts.get("type", "")
         self.variables = frozenset((*self.texts, *self.names, *self.dates))
-        self.uncertain_dates = {variable for variable, date in self.dates.items() if date.uncertain}
+        self.uncertain_dates = frozenset(variable for variable, date in self.dates.items() if date.uncertain)
         language = self.texts.get("language", "").lower()
         self.language = "en" if language and language.replace("_", "-").split("-")[0] in _ENGLISH else language
 

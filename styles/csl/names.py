@@ -25,14 +25,10 @@ class Names:
         self._locale = locale
         self._substitutes = substitutes
         self._variables = element.get("variable", "").split()
-        self._is_final = element.find("substitute") is None
         self._decoration = Decoration(element.attrib)
         self._formats: dict[Scope, NameFormat] = {}
 
     def render(self, context: Context) -> Output:
-        if self._is_final and context.item.names.keys().isdisjoint(self._variables):
-            context.called += len(self._variables)
-            return []
         outer = context.substituting
         name_format = outer if self._inherits and outer else self._format(context.scope)
         found = context.found
@@ -40,6 +36,7 @@ class Names:
             output = self._render_lists(lists, name_format, context)
         else:
             output = self._substitute(name_format, context)
+        context.looks += bool(output)
         if outer or context.author or not output:
             return self._decoration.apply(output, context.language)
         context.author = output

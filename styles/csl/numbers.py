@@ -92,8 +92,11 @@ def compile_label(element: Element, locale: Locale) -> Renderer:
     name = variable if locale.term(variable) else _LABEL_TERMS.get(variable, variable)
 
     def render(context: Context) -> Output:
+        if variable not in context.texts:
+            return []
+        context.looks += 1
         # Inside a substitute, the number that a label follows has only just been suppressed.
-        if variable not in context.texts or (variable in context.suppressed and not context.substituting):
+        if variable in context.suppressed and not context.substituting:
             return []
         if variable == "locator" and _has_own_label(context.texts[variable], locale):
             return []
