@@ -36,9 +36,10 @@ def plain_notation(text: str) -> str:
     """Folded text with TeX's symbols as characters, and powers written with a caret."""
     text = re.sub(r"\\[a-zA-Z]+|\\.|\{,\}", lambda command: _TEX.get(command[0], " "), text)
     text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺]+", lambda power: "^" + power[0].translate(_SUPERSCRIPTS), text)
-    text = re.sub(r"(?<=\d)[\u00a0\u2009\u202f'’](?=\d{3})|[{}]", "", text)
-    text = re.sub(r"(?<=\d)[·\u066b](?=\d)", ".", re.sub("(?=[¼-¾⅐-⅞])", " ", text))
-    text = unicodedata.normalize("NFKC", text).replace("\u2014", " ; ").replace("\u2212 ", "-")
+    text = re.sub(r"[\u00a0\u2009\u202f'’](?<=\d.)(?=\d{3})", "", text).replace("{", "").replace("}", "")
+    if not text.isascii():
+        text = re.sub(r"[·\u066b](?<=\d.)(?=\d)", ".", re.sub("[¼-¾⅐-⅞]", r" \g<0>", text))
+        text = unicodedata.normalize("NFKC", text).replace("\u2014", " ; ").replace("\u2212 ", "-")
     return re.sub(r"([=<>≈≤≥(\[] ?-) (?=\.?\d)", r"\1", fold(text))
 
 
@@ -46,13 +47,15 @@ def numbers_in(text: str) -> Iterator[Number]:
     if not _may_hold_number(text):
         return
     # The digits of R², x_1 or a citation key are part of a name.
-    text = re.sub(r"(?<=[^\W\d])[_^]-?\d+|@[\w:.-]+|(?<=[-+])[$£€¥]", "", plain_notation(text))
+    text = re.sub(r"[_^](?<=[^\W\d].)-?\d+|@[\w:.-]+|[$£€¥](?<=[-+].)", "", plain_notation(text))
     # Each part of 45/88 or 10^3 may be stated apart, as in "45 of 88".
-    text = re.sub(r"±|(?<=\d)[/\u2044^]", " ; ", text)
+    text = re.sub(r"±|[/\u2044^](?<=\d.)", " ; ", text)
     spans = list(word_spans(text))
     tokens = ["", *(text[start:end] for start, end in spans), "", ""]
     for index, (start, end) in enumerate(spans, 1):
         token, unit = tokens[index : index + 2]
+        if token.isalpha() and token not in _SPELLED:
+            continue
         digits = re.match(r"[-+]?\.?\d+(?:[.,]\d+)*", token)
         amount = _amount(digits[0]) if digits else _spelled(token)
         if amount is None:

@@ -101,7 +101,8 @@ def fold_marking_line_ends(text: str) -> str:
     """Folded text, in which `MAYBE_HYPHEN` and `MAYBE_SPACE` stand where the line's end leaves two readings."""
     pieces = []
     start = 0
-    for found in _BREAK.finditer(text.translate(_SHAPES)):
+    is_one_line = text.isascii() and text.isprintable()
+    for found in () if is_one_line else _BREAK.finditer(text.translate(_SHAPES)):
         mark = MAYBE_HYPHEN if found["hyphen"] else MAYBE_SPACE if found["dash"] else ""
         end = found.start() if found["hyphen"] else found.start() + 1
         pieces += [text[start:end].translate(_FOLDS), mark]

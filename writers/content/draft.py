@@ -61,7 +61,10 @@ class _Annotator:
         if type(node) is ast.ReferenceList:
             return [node]  # generated, so nothing in it has a place
         if not self.within(node.span):
-            return None
+            if type(node) is ast.Paragraph and node.span.file.name:
+                # Only a note's words lie outside their paragraph.
+                return [rewrite_inside(node, self.edit, {ast.Claim, ast.Note})]
+            return [rewrite_inside(node, self.edit)] if type(node) is ast.Note else None
         if isinstance(node, ast.Text):
             return _split(node, self.take(node.span))
         if isinstance(node, ast.Citation):
