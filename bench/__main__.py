@@ -42,7 +42,7 @@ def main() -> int:
         parser.error(f"there is no group {unknown[0]}; choose from {', '.join(GROUPS)}")
     if arguments.rounds < 1:
         parser.error("--rounds must be at least 1")
-    print(f"{machine()}\nMedians of wall time. A row starts no new round after {PATIENCE_SECONDS} seconds.")
+    print(f"{machine()}\nMedians of wall time. After three rounds and {PATIENCE_SECONDS} seconds, a row ends.")
     with tempfile.TemporaryDirectory(prefix="rsbuild-bench-") as folder:
         session = Session(Path(folder), arguments.rounds, arguments.seed, arguments.corpus.resolve())
         for name in dict.fromkeys(arguments.groups or GROUPS):

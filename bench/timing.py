@@ -21,7 +21,7 @@ from pathlib import Path
 PROJECT = Path(__file__).parent.parent
 ENVIRONMENT = {name: given for name, given in os.environ.items() if not name.startswith("PYTHON")}
 PATIENCE_SECONDS = 15
-"""No new round starts once a row has taken this long."""
+"""After three rounds, no new one starts once a row has taken this long."""
 # A draft is written in spite of errors, and pandoc only warns of a citation that it cannot find.
 _FAULT = re.compile(r"(?:\S.*:\d+:\d+|rsbuild): error |\[WARNING\] Citeproc: citation ")
 
@@ -83,7 +83,7 @@ def once(lines, cwd: Path, *, faulty: bool = False, limit: float = 3600) -> Timi
 def side_by_side(contenders: Sequence[Callable[[], Timing]], rounds: int) -> list[Timing]:
     """Medians. The contenders take turns, so that a busy spell slows them alike."""
     results, start = [], time.perf_counter()
-    while len(results) < rounds and time.perf_counter() - start < PATIENCE_SECONDS:
+    while len(results) < rounds and (len(results) < 3 or time.perf_counter() - start < PATIENCE_SECONDS):
         results.append([contender() for contender in contenders])
     return [
         Timing(statistics.median(one.seconds for one in runs), max(one.megabytes for one in runs), len(runs))
