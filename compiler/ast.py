@@ -42,6 +42,7 @@ class Node:
     branches: ClassVar[Branches] = ()
 
 
+@final
 @compact
 class Text(Node):
     """A run of plain text, spaces included, with smart punctuation applied."""
@@ -49,6 +50,7 @@ class Text(Node):
     text: str
 
 
+@final
 @compact
 class Break(Node):
     """A line end. Unless it is hard, it prints as a space."""

@@ -28,7 +28,8 @@ class _Linking:
     def __init__(self, document: ast.Document, targets: Mapping[str, Target], words: Mapping[str, str]) -> None:
         self.targets = targets
         self.labels = Keys(targets)
-        self.entries = {"refs", *(f"ref-{entry.key}" for entry in find(document.blocks, ast.Entry))}
+        lists = find([block for block in document.blocks if type(block) is not ast.Paragraph], ast.ReferenceList)
+        self.entries = {"refs", *(f"ref-{entry.key}" for listed in lists for entry in listed.entries)}
         self.words = words
         self.macros = document.macros
         self.findings: list[Finding] = []

@@ -1,7 +1,6 @@
 """From a checked tree to a Manuscript: citations, numbers, notes, formulas and pictures in place."""
 
 from rsbuild.compiler import ast
-from rsbuild.compiler.bibliography.casing import recase
 from rsbuild.compiler.bibliography.library import Library, cited_sources
 from rsbuild.compiler.findings import Finding
 from rsbuild.compiler.inputs import Inputs
@@ -40,12 +39,20 @@ def resolve(
 def _cite(
     document: ast.Document, library: Library, style: ChosenStyle, title: str
 ) -> tuple[ast.Document, list[Finding]]:
-    cased = recase(library, cited_sources(document, library), lambda: _prose(document))
-    cited, references, findings = place_citations(document, cased, style.csl)
+    cited, references, findings = place_citations(document, _recased(library, document), style.csl)
     if switch(document, "suppress-bibliography"):
         references = replace(references, entries=[])
     title = str((document.fields or {}).get("reference-section-title") or title)
     return replace(cited, blocks=place_references(cited.blocks, references, title)), findings
+
+
+def _recased(library: Library, document: ast.Document) -> Library:
+    # Only a title from BibTeX carries a note on its case.
+    if not any("custom" in item for item in library.values()):
+        return library
+    from rsbuild.compiler.bibliography.casing import recase
+
+    return recase(library, cited_sources(document, library), lambda: _prose(document))
 
 
 def _prose(document: ast.Document) -> str:

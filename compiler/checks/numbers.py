@@ -17,7 +17,8 @@ _SCALES = {"hundred": 10**2, "thousand": 10**3, "million": 10**6, "billion": 10*
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+")
 _TEX = {r"\leq": "≤", r"\le": "≤", r"\geq": "≥", r"\ge": "≥", r"\lt": "<", r"\gt": ">", r"\approx": "≈"}
 _TEX |= {r"\times": "×", r"\cdot": "×", r"\chi": "χ", r"\%": "%", r"\,": "", "{,}": ","}
-_ASCII_LETTERS = bytes(byte if byte in b"abcdefghijklmnopqrstuvwxyz" else 32 for byte in bytes(range(256)).lower())
+_LETTERS = b"abcdefghijklmnopqrstuvwxyz"
+_ONLY_LETTERS = bytes(byte if byte in _LETTERS else ord(" ") for byte in bytes(range(256)).lower())
 _POINTER = pattern(r"\b(?:table|figure|section|appendix|equation|(?:fig|eq)\.?) ?\(?$")
 
 
@@ -70,8 +71,9 @@ def numbers_in(text: str) -> Iterator[Number]:
 
 
 def _may_hold_number(text: str) -> bool:
-    runs = text.encode(errors="replace").translate(_ASCII_LETTERS).decode().split()
-    return any(map(str.isnumeric, set(text))) or not _SPELLED.keys().isdisjoint(runs)
+    data = text.encode(errors="replace")
+    signs, words = data.translate(None, _LETTERS + b" ").decode(), data.translate(_ONLY_LETTERS).decode().split()
+    return any(map(str.isnumeric, signs)) or not _SPELLED.keys().isdisjoint(words)
 
 
 def _is_pointed_at(text: str, start: int, end: int) -> bool:

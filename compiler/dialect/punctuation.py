@@ -21,7 +21,7 @@ def bind_abbreviations(text: str, *, words_follow: bool) -> str:
     """Keep "p. 3" and "Dr. Okafor" on one line."""
     pieces, done, stop = [], 0, -1
     while (stop := text.find(". ", stop + 1)) >= 0:
-        before = text[max(0, stop - _TOO_LONG) : stop]
+        before = text[max(0, stop - _TOO_LONG) : stop].rpartition(" ")[2]
         word = before if before.isalpha() else _LAST_WORD.findall(before)[0]
         if word in _ABBREVIATIONS and (words_follow or text[stop + 2 : stop + 3].strip()):
             pieces.append(text[done:stop])

@@ -83,12 +83,20 @@ class Inlines:
 
     def _add(self, nodes: Sequence[ast.Inline], voice: Voice) -> None:
         add = self._pieces.append
-        for node in nodes:
+        words: list[str] = []
+        for node in (*nodes, None):
+            if type(node) is ast.Text:
+                words.append(node.text)
+                continue
+            if type(node) is ast.Break:
+                words.append("\n" if node.hard else " ")
+                continue
+            if words:
+                add(model.Run("".join(words), voice.look, voice.link))
+                words = []
             match node:
-                case ast.Text():
-                    add(model.Run(node.text, voice.look, voice.link))
-                case ast.Break():
-                    add(model.Run("\n" if node.hard else " ", voice.look, voice.link))
+                case None:
+                    break
                 case ast.Citation() | ast.Claim():
                     self._add(node.children, voice)
                 case ast.Styled():
