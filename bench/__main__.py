@@ -11,12 +11,13 @@ from pathlib import Path
 from bench.growth import growth
 from bench.ledger import ledger
 from bench.others import commands, heavy, library, readers
-from bench.rivalry import corpus, goals, references
+from bench.rivalry import corpus, goals, harder, references
 from bench.session import Session
 from bench.timing import PATIENCE_SECONDS
 
 GROUPS = {
-    group.__name__: group for group in (goals, references, growth, ledger, corpus, heavy, commands, readers, library)
+    group.__name__: group
+    for group in (goals, harder, references, growth, ledger, corpus, heavy, commands, readers, library)
 }
 
 

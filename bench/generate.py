@@ -4,6 +4,7 @@ import hashlib
 import json
 import random
 import re
+import textwrap
 from itertools import accumulate
 from pathlib import Path
 
@@ -73,7 +74,9 @@ class Inventor:
         return f"{title} – an invented source\n\n" + "\f".join(pages), sentences
 
 
-def generate_run(root: Path, words: int, references: int, seed=1, *, claims=0, stored=True, accented=False) -> Path:
+def generate_run(
+    root: Path, words: int, references: int, seed=1, *, claims=0, stored=True, accented=False, wrapped=False
+) -> Path:
     """A run with a claim per 100 words, or else with that many `claims` and no other prose.
 
     For pandoc, `references.json` has the same sources, and `plain.md` is the paper without its claim markers.
@@ -101,6 +104,8 @@ def generate_run(root: Path, words: int, references: int, seed=1, *, claims=0, s
             binding = {"key": own[0], "locator": {"kind": "quote", "quote": pick.choice(quotable[own[0]])}}
             row = {"id": claim_id, "text": claim, "section": "", "strength": "descriptive"}
             rows.append(row | {"sources": [binding], "status": "unverified", "createdAt": TIME})
+    if wrapped:
+        blocks[1:] = [textwrap.fill(block, 72) for block in blocks[1:]]
     manifest = {"schema": 1, "slug": root.name, "title": "A generated run", "style": "apa7", "created": TIME}
     files = {
         "RUN.json": json.dumps(manifest),

@@ -41,8 +41,6 @@ def commands(session: Session) -> None:
     lines = [f"draft -f {name}" for name in (*FORMATS, "all")] + [f"draft -f docx -s {name}" for name in STYLE_IDS[1:]]
     for line in [*lines, "check", "clean", "package", "diff . ../revised", "status", "claim suggest c0001"]:
         _report(session, f"`{line}`", session.ours(line, run))
-    accented = session.run(*PAPER, accented=True)
-    _report(session, "`draft -f docx`, accented text and sources", session.ours("draft -f docx", accented))
     _report(session, "`source attach`, a PDF of 30 pages", _attaching(session, run))
 
 

@@ -44,6 +44,16 @@ def goals(session: Session) -> None:
         report("`--watch`, one sentence of the 8,000 words edited", 5, 10, rebuild, run, "apa7", "docx")
 
 
+def harder(session: Session) -> None:
+    """Each line end is a node of the tree, and each accented letter of a source has to be taken apart."""
+    table("Accented papers and sources, wrapped at 72 columns", "Work", "rsbuild", "pandoc", "Ratio", "Rounds")
+    for size, style, name in ((SHORT, "apa7", "APA"), (PAPER, "apa7", "APA"), (THESIS, "ieee", "IEEE")):
+        run = session.run(*size, accented=True, wrapped=True)
+        ours, theirs = session.time(session.ours(f"draft -s {style} -f docx", run), session.pandoc(run, style))
+        ratio = times(theirs.seconds / ours.seconds)
+        row(f"{size[0]:,} words, {name}", seconds(ours), seconds(theirs), ratio, ours.rounds)
+
+
 def references(session: Session) -> None:
     """Pandoc would take minutes, so it has one round, and is stopped once it is far behind."""
     table("Many references, APA", "References, each cited", "rsbuild", "pandoc", "Ratio", "Must")

@@ -11,7 +11,7 @@ def run(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(PROJECT)
     from bench.generate import generate_run
 
-    return generate_run(tmp_path / "run", 1_000, 10, seed=5, accented=True)
+    return generate_run(tmp_path / "run", 1_000, 10, seed=5, accented=True, wrapped=True)
 
 
 def test_every_claim_of_a_generated_run_is_located(run):
