@@ -28,7 +28,7 @@ Float = TypeVar("Float", ast.Figure, ast.Table)
 _Float = ast.Figure | ast.Table | ast.Division
 Labelled = TypeVar("Labelled", bound=ast.Heading | ast.Figure | ast.Table | ast.Division | ast.CodeBlock)
 _KINDS = {*get_args(ast.Block), ast.Math, ast.Phrase, ast.Image, ast.Link, ast.InlineCode}
-"""Whatever can have a label, and the blocks that can part a label from its figure."""
+"""The nodes that may have a label or a number."""
 
 
 @value
@@ -52,7 +52,7 @@ def number(
     nodes = [node for node in walk(document.blocks) if type(node) in _KINDS]
     levels = [node.level for node in nodes if isinstance(node, ast.Heading) and _sets_depth(node)]
     numbering = _Numbering(page, words, min(levels, default=1) - 1, _float_labels(nodes))
-    return rewrite_inside(document, numbering.edit, _KINDS), numbering.targets, numbering.findings
+    return rewrite_inside(document, numbering.edit), numbering.targets, numbering.findings
 
 
 def _float_labels(nodes: Sequence[ast.Node]) -> set[str]:
@@ -82,6 +82,8 @@ class _Numbering:
 
     def edit(self, node: ast.Node) -> Sequence[ast.Node] | None:
         last_float, self.last_float = self.last_float, None
+        if type(node) not in _KINDS:
+            return None
         match node:
             case ast.Paragraph(children=[ast.Phrase(children=[])]) if last_float:
                 # A label on a line of its own, under a figure or a table, is meant for it.
@@ -197,7 +199,7 @@ class _Numbering:
     def labelled(self, node: Labelled, target: Target) -> Labelled:
         if not self.record(node.attributes.id, node, target):
             node = replace(node, attributes=replace(node.attributes, id=""))
-        return rewrite_inside(node, self.edit, _KINDS)
+        return rewrite_inside(node, self.edit)
 
     def record(self, label: str, node: ast.Node, target: Target) -> bool:
         """False if something else has the label already."""

@@ -136,3 +136,15 @@ def test_a_finding_about_no_words_of_the_text_is_listed_in_the_draft(tmp_path):
     run = checked_run(tmp_path)
     run.claim("c0002", "A sentence that was cut")
     assert "claim-orphan (ledger/claims.jsonl:2)" in rsbuild.build(run.root).artifacts["paper.html"].decode()
+
+
+def test_a_figure_that_ends_a_note_does_not_take_a_later_label(build):
+    text = "# One\n\n## Two\n\nText[^1] and more.\n\n[]{#lab}\n\nSee \\ref{lab}.\n\n[^1]: ![Cap](dot.png){#fig:a}\n"
+    page, _ = build(text)
+    assert "See 1.1." in page.text_content()
+
+
+def test_a_broken_reference_in_the_title_of_a_proof_is_marked_where_it_stands(build):
+    page, findings = build("\\begin{proof}[Proof of \\ref{gone}]\nAll is well.\n\\end{proof}\n")
+    assert [finding.code for finding in findings] == ["broken-reference"]
+    assert "Draft notes" not in page.text_content()

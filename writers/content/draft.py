@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from operator import attrgetter
 from typing import Any
 
 from rsbuild.compiler import ast
@@ -12,8 +11,6 @@ from rsbuild.compiler.tree import rewrite, rewrite_inside
 from rsbuild.compiler.values import replace
 from rsbuild.writers.content.nodes import bullets, heading, strong
 from rsbuild.writers.content.remarks import claim_remark, finding_remark
-
-_start = attrgetter("span.start")
 
 
 def as_clean(document: ast.Document) -> ast.Document:
@@ -51,6 +48,7 @@ class _Annotator:
         self.pending: dict[str, list[Finding]] = {}
         for finding in findings:
             self.pending.setdefault(finding.span.file.name, []).append(finding)
+        self.starts = {name: [one.span.start for one in pending] for name, pending in self.pending.items()}
 
     def edit(self, node: Any) -> Sequence[ast.Node] | None:
         if type(node) is ast.Claim:
@@ -60,11 +58,8 @@ class _Annotator:
             return [ast.Annotated(node.span, children, [*remarks, *map(finding_remark, self.take(node.span))])]
         if type(node) is ast.ReferenceList:
             return [node]  # generated, so nothing in it has a place
-        if not self.within(node.span):
-            if type(node) is ast.Paragraph and node.span.file.name:
-                # Only a note's words lie outside their paragraph.
-                return [rewrite_inside(node, self.edit, {ast.Claim, ast.Note})]
-            return [rewrite_inside(node, self.edit)] if type(node) is ast.Note else None
+        if not self.has_finding(node.span):
+            return None
         if isinstance(node, ast.Text):
             return _split(node, self.take(node.span))
         if isinstance(node, ast.Citation):
@@ -77,18 +72,18 @@ class _Annotator:
             return [_annotated([inner], found)]
         return [inner]
 
-    def within(self, span: Span) -> range:
-        pending = self.pending.get(span.file.name)
-        if not pending:
-            return range(0)
-        return range(bisect_left(pending, span.start, key=_start), bisect_left(pending, span.end, key=_start))
+    def has_finding(self, span: Span) -> bool:
+        starts = self.starts.get(span.file.name, ())
+        first = bisect_left(starts, span.start)
+        return first < len(starts) and starts[first] < span.end
 
     def take(self, span: Span) -> list[Finding]:
-        if not (inside := self.within(span)):
+        if not self.has_finding(span):
             return []
-        pending = self.pending[span.file.name]
-        taken = pending[inside.start : inside.stop]
-        del pending[inside.start : inside.stop]
+        pending, starts = self.pending[span.file.name], self.starts[span.file.name]
+        inside = slice(bisect_left(starts, span.start), bisect_left(starts, span.end))
+        taken = pending[inside]
+        del pending[inside], starts[inside]
         return taken
 
 
