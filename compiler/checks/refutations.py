@@ -4,9 +4,10 @@ import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import chain
 
 from rsbuild.compiler import ast
-from rsbuild.compiler.checks.survey import Passage, Survey
+from rsbuild.compiler.checks.survey import Passage, Survey, plain_fields
 from rsbuild.compiler.findings import Code, File, Finding, Span
 from rsbuild.compiler.quotes.folding import fold, word_spans
 from rsbuild.compiler.records import ClaimRecord, Verdict
@@ -43,7 +44,7 @@ def refuted_words(
         if wanted := _tokens(_as_printed(verdict.words, survey.macros))[0]:
             as_long = sought.setdefault(wanted[0], {}).setdefault(len(wanted), {})
             as_long.setdefault(wanted, []).append((record, verdict))
-    for passage in (*survey.passages, *survey.plain_fields):
+    for passage in chain(survey.passages, *map(plain_fields, survey.documents)):
         for start, end, refutation in _occurrences(passage.text, sought):
             holder, is_whole = _holder(passage, start, end)
             if holder not in reported and not _is_reworded(holder, is_whole, refutation[0], records):

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, takewhile
 from typing import TYPE_CHECKING
 
@@ -71,8 +71,7 @@ class Survey:
         self.citations = 0
         self.loose_citations = 0
         self.passages: list[Passage] = []
-        self.plain_fields: list[Passage] = []
-        """What prints from the front matter without being Markdown, such as each keyword."""
+        self.documents = [node for node in nodes if isinstance(node, ast.Document)]
         self._inside: list[MarkedClaim] = []
         self._just_ended: list[MarkedClaim] = []
         self._seen: set[tuple[str, int]] = set()
@@ -135,15 +134,8 @@ class Survey:
                         passage.add("^", node)
                     self._read(node.children, passage)
                 case _:
-                    if type(node) is ast.Document:
-                        self._read_plain_fields(node)
                     for branch in node.branches:
                         self._read_apart(getattr(node, branch))
-
-    def _read_plain_fields(self, document: ast.Document) -> None:
-        for text in filter(None, [document.short_title, document.date, *document.keywords, *document.affiliations]):
-            self.plain_fields.append(passage := Passage())
-            passage.add(text, ast.Text(document.span, text))
 
     def _add_words(self, text: str, node: ast.Node, passage: Passage) -> None:
         passage.add(text, node)
@@ -194,3 +186,13 @@ class Survey:
         self._inside = inside + self._just_ended
         self._read_apart(node.blocks)
         self._inside = inside
+
+
+def plain_fields(document: ast.Document) -> Iterator[Passage]:
+    """The words that print from the front matter without being Markdown. Their places are not kept, so are sought."""
+    names = [author.name for author in document.authors]
+    for text in filter(None, [document.short_title, document.date, *document.keywords, *document.affiliations, *names]):
+        places = (file.span(at, at + len(text)) for file in document.files if (at := file.text.find(text)) >= 0)
+        passage = Passage()
+        passage.add(text, ast.Text(next(places, document.span.file.span()), text))
+        yield passage

@@ -190,5 +190,5 @@ def test_a_renumbered_claim_takes_its_history_with_it(run: RunFolder) -> None:
 def test_refuted_words_are_found_in_the_plain_fields_of_the_front_matter(tmp_path, field):
     run = checked_run(tmp_path)
     run.judge("c0001", "contradicted")
-    run.write_paper(f"---\ntitle: Trees\n{field}\n---\n\nOther words.\n")
+    run.write_paper(f"---\ntitle: Shaded places\n{field}\n---\n\nOther words.\n")
     assert run.finding("claim-refuted").line == 3
