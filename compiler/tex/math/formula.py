@@ -1,7 +1,7 @@
 """A formula's rows, labels and numbers."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from html import unescape
 
@@ -38,11 +38,11 @@ def read_formula(
 
 
 @lru_cache(maxsize=2048)  # a paper names the same few symbols again and again
-def _read_unnumbered(tex: str, display: bool, label: str) -> tuple[ast.Formula, list[str]]:
+def _read_unnumbered(tex: str, display: bool, label: str) -> tuple[ast.Formula, Sequence[str]]:
     return _read(tex, display, label, lambda _: "??")
 
 
-def _read(tex: str, display: bool, label: str, number_of: Callable[[str], str]) -> tuple[ast.Formula, list[str]]:
+def _read(tex: str, display: bool, label: str, number_of: Callable[[str], str]) -> tuple[ast.Formula, Sequence[str]]:
     parser = Parser(tex, number_of)
     lines = parser.lines("")
     items = as_items(lines)

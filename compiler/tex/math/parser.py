@@ -78,8 +78,8 @@ class Parser:
         return self._lines.pop()
 
     def _spanned_columns(self) -> int:
-        is_named = self.tokens.peek_solid() == "\\multicolumn"
-        found = self.tokens.matched(r"\\multicolumn ?\{ ?(\d\d?) ?\}") if is_named else None
+        is_named = self.tokens.is_near("\\multicolumn")
+        found = self.tokens.matched(r" ?\\multicolumn ?\{ ?(\d\d?) ?\}") if is_named else None
         if found:
             self.tokens.raw("\\multicolumn")
         return int(found[1]) if found else 1

@@ -44,6 +44,10 @@ class Tokens:
         """The next token; empty at the end."""
         return self._left[-1] if self._left else ""
 
+    def is_near(self, token: str) -> bool:
+        """Whether it is one of the next two."""
+        return token in self._left[-2:]
+
     def take(self) -> str:
         return self._left.pop() if self._left else ""
 

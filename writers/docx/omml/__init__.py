@@ -19,7 +19,7 @@ def to_omml(formula: ast.Formula, display: bool, left_side: int = 0) -> Sequence
     if display and len(formula.rows) > 1 and any(row.number for row in formula.rows):
         table = next(math.iter("mtable"))
         parts = [_as_table(row, left_side) if left_side else _in_one_line(row) for row in table]
-    return [f"<m:oMath>{Layout().argument(part)}</m:oMath>" for part in parts]
+    return tuple(f"<m:oMath>{Layout().argument(part)}</m:oMath>" for part in parts)
 
 
 def _as_table(row: Element, left_side: int) -> list[Element]:
