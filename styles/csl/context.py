@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from rsbuild.compiler.values import value
 from rsbuild.styles.csl.items import Item
 from rsbuild.styles.csl.output import Mark, Output
 from rsbuild.styles.csl.people import Name
-from rsbuild.styles.csl.plans import plans_for
+from rsbuild.styles.csl.plans import Plans
 
 if TYPE_CHECKING:
     from rsbuild.styles.csl.name_lists import NameFormat
@@ -66,7 +66,13 @@ NO_POSITION = Position()
 
 class Context:
     def __init__(
-        self, reference: Reference, scope: Scope, lang: str, cite: Cite | None = None, position: Position = NO_POSITION
+        self,
+        reference: Reference,
+        scope: Scope,
+        lang: str,
+        cite: Cite | None,
+        position: Position,
+        plans: Mapping[Hashable, Plans],
     ) -> None:
         self.reference = reference
         self.item = item = reference.item
@@ -82,7 +88,7 @@ class Context:
         if reference.year_suffix:
             self.texts["year-suffix"] = letters(reference.year_suffix)
         self.variables = item.variables.union(self.texts)
-        self.plans = plans_for(item.type, self.variables, item.uncertain_dates, self.label, position.tests)
+        self.plans = plans[item.type, self.variables, item.uncertain_dates, self.label, position.tests]
         self.looks = 0
         """Counts each look at anything that may differ between two contexts which share their `plans`."""
 

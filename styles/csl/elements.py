@@ -28,7 +28,7 @@ class Compiler:
         self._macros = {macro.get("name", ""): macro for macro in root.findall("macro")}
         self._compiled: dict[str, Renderer] = {}
         self._elements: dict[Element, Renderer] = {}
-        self._ungrouped: set[Renderer] = set()
+        self._finders: set[Renderer] = set()
         self._shorthands: set[Element] = set()
         self._places_suffix = any(text.get("variable") == "year-suffix" for text in root.iter("text"))
 
@@ -41,6 +41,9 @@ class Compiler:
         """A group is suppressed if it calls variables and all are empty. Otherwise it counts as a variable itself."""
         for_type = cache(lambda item_type: list(self._for_type(elements, delimiter, item_type)))
 
+        def stands_for(part: Renderer) -> bool:
+            return not is_group or part in self._finders
+
         def render(context: Context) -> Output:
             called, found = context.called, context.found
             if plan := context.plans.parts.get(render):
@@ -52,8 +55,7 @@ class Compiler:
                             output.append(delimiter)
                         output += part
             else:
-                ungrouped = self._ungrouped if is_group else None
-                output = join(context.plans.learn(render, for_type(context.item.type), context, ungrouped), delimiter)
+                output = join(context.plans.learn(render, for_type(context.item.type), context, stands_for), delimiter)
             if is_group and output:
                 if context.called > called and context.found == found:
                     return []
@@ -82,7 +84,7 @@ class Compiler:
         if element not in self._elements:
             self._elements[element] = self._compile(element)
             if _prints_only_what_it_finds(element):
-                self._ungrouped.add(self._elements[element])
+                self._finders.add(self._elements[element])
         return self._elements[element]
 
     def _compile(self, element: Element) -> Renderer:

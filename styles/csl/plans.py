@@ -7,8 +7,7 @@ shape goes through all of that and notes what came of it. A part is the same for
 
 from __future__ import annotations
 
-from collections.abc import Container, Hashable, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from rsbuild.styles.csl.output import Output
@@ -27,9 +26,9 @@ class Plans:
         """For a sequence or a choice that comes down to one part."""
 
     def learn(
-        self, sequence: Renderer, parts: Sequence[Renderer], context: Context, ungrouped: Container[Renderer] | None
+        self, sequence: Renderer, parts: Sequence[Renderer], context: Context, stands_for: Callable[[Renderer], bool]
     ) -> list[Output]:
-        """Render every part. For a group, `ungrouped` holds the renderers that print the same outside of one."""
+        """Render every part. `stands_for` says whether one, if left alone, prints just what the sequence would."""
         outputs, kept, in_vain = [], [], 0
         for part in parts:
             called, before = context.called, (context.looks, context.found)
@@ -41,12 +40,7 @@ class Plans:
                 part, skipped = self.same_as[part]
                 in_vain += skipped
             kept.append(part)
-        if len(kept) == 1 and (ungrouped is None or kept[0] in ungrouped):
+        if len(kept) == 1 and stands_for(kept[0]):
             self.same_as[sequence] = kept[0], in_vain
         self.parts[sequence] = kept, in_vain
         return outputs
-
-
-@lru_cache(maxsize=1024)
-def plans_for(*shape: Hashable) -> Plans:
-    return Plans()

@@ -47,7 +47,7 @@ class Processor:
     def context(
         self, reference: Reference, scope: Scope, cite: Cite | None = None, position: Position = NO_POSITION
     ) -> Context:
-        return Context(reference, scope, self.style.lang, cite, position)
+        return Context(reference, scope, self.style.lang, cite, position, self.style.plans)
 
     def _sort_value(self, reference: Reference, key: SortKey) -> str:
         if (reference, key) not in self._sort_values:

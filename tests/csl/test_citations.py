@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from rsbuild.compiler import ast
 from rsbuild.compiler.tree import find
-from rsbuild.styles.csl.plans import plans_for
+from rsbuild.styles.csl import load_style
 
 MLA, VANCOUVER = "modern-language-association", "nlm-citation-sequence"
 REEFS = "Jun Abe, *Reefs* (2018)"
@@ -166,7 +166,7 @@ VARIED = st.fixed_dictionaries(
 @given(st.lists(VARIED, min_size=2, max_size=6))
 def test_an_entry_does_not_depend_on_which_like_items_were_printed_before(style, items):
     def alone(item):
-        plans_for.cache_clear()
+        load_style(style, "en").plans.clear()
         return listed({"a": item}, style)
 
     expected = list(map(alone, items))
