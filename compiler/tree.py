@@ -27,6 +27,7 @@ def _collect(nodes: Iterable[ast.Node], found: list[ast.Node]) -> None:
 
 
 def find(nodes: Iterable[ast.Node], kind: type[N]) -> list[N]:
+    """The nodes of exactly this class."""
     return [node for node in walk(nodes) if type(node) is kind]
 
 

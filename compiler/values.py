@@ -129,8 +129,8 @@ def pattern(source: str, flags: int = 0) -> re.Pattern[str]:
 def deferring_patterns() -> Iterator[None]:
     """Libraries that are imported meanwhile get such patterns too.
 
-    Ours compile about a hundred at import, and a build uses three. This changes `re` for every thread, so it is only
-    for the start of our own process.
+    Those of a build compile about a hundred at import, and it uses a handful. This changes `re` for every thread, and
+    for good in a module that imports `compile` by name, so it is only for the start of our own process.
     """
     re.compile = cast(Any, _Pattern)
     try:

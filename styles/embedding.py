@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def embed(
-    document: ast.Document, inputs: Inputs, draws_svg: bool
+    document: ast.Document, inputs: Inputs, *, draws_svg: bool
 ) -> tuple[ast.Document, dict[str, Picture], list[Finding]]:
     """Images get neutral names, so that no file name reaches an output. What cannot be loaded becomes a hole."""
     embedding = _Embedding(document, inputs, draws_svg)

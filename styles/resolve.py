@@ -24,7 +24,7 @@ def resolve(
     words = words_for(document.lang, page)
     document = lift_abstract(document)
     document = replace(document, blocks=reserve_references(document.blocks))
-    document, pictures, unloaded = embed(document, inputs, draws_svg)
+    document, pictures, unloaded = embed(document, inputs, draws_svg=draws_svg)
     document, targets, doubled = number(document, page, words)
     document, uncited = _cite(document, library, style, words["references"])
     document, unlinked, mentions_sections = link(document, targets, words)
@@ -47,7 +47,7 @@ def _cite(
 
 
 def _recased(library: Library, document: ast.Document) -> Library:
-    # Only a title from BibTeX carries a note on its case.
+    # Only a title from BibTeX has a note on its case, so other papers are spared the import and the walk.
     if not any("custom" in item for item in library.values()):
         return library
     from rsbuild.compiler.bibliography.casing import recase

@@ -143,7 +143,7 @@ class SearchableText:
         """The readings that keep the text's reference marks."""
         return [*map(SearchableText, with_marks(self._stored.decode()))] if has_marks(self._stored) else []
 
-    def between(self, start: int, end: int | None = None) -> str:
+    def between(self, start: int, end: int) -> str:
         return self.data[start:end].decode()
 
     def before(self, offset: int, characters: int) -> str:

@@ -49,7 +49,7 @@ class _Sentence:
 def suggest(claim_words: str, texts: Mapping[str, str], limit: int) -> list[Passage]:
     """The best passages first. No two overlap, and each shares a word with the claim."""
     sources = {key: SearchableText(text) for key, text in sorted(texts.items())}
-    unmarked = {key: source.between(0) for key, source in sources.items()}
+    unmarked = {key: source.data.decode() for key, source in sources.items()}
     sentences = [sentence for key, text in unmarked.items() for sentence in _sentences(key, text)]
     passages: dict[tuple[str, str], Passage] = {}
     taken: set[int] = set()
