@@ -50,7 +50,7 @@ def test_every_example_runs_in_the_order_of_the_guides(tmp_path):
 
 
 def test_there_are_eight_skills_in_the_folder_that_the_command_prints(tmp_path):
-    assert answer("mcp", "--skills", cwd=tmp_path)[1]["skills"] == str(SKILLS)
+    assert SKILLS.samefile(answer("mcp", "--skills", cwd=tmp_path)[1]["skills"])
     assert sorted(folder.name for folder in SKILLS.iterdir()) == sorted(f"rsbuild-{topic}" for topic in TOPICS)
     assert len(TOPICS) == 8
 
