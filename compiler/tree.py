@@ -81,8 +81,6 @@ def _plain(node: ast.Node) -> str:
         return node.text
     if type(node) is ast.Citation:
         return "".join(map(_plain, node.children)) or node.span.text
-    if type(node) is ast.Paragraph:
-        return "".join(map(_plain, node.children)).rstrip() + " "
     if node.branches and not isinstance(node, ast.Note):
         text = " ".join(filter(None, ["".join(map(_plain, getattr(node, branch))) for branch in node.branches]))
         return text if isinstance(node, ast.Inline) else text.rstrip() + " "

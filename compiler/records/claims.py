@@ -124,8 +124,6 @@ class ClaimRecord(Record):
     def verdicts(self) -> list[Verdict]:
         """Every verdict ever given, once each, though later rows carry it forward."""
         given = list(filter(None, map(_verdict, self.history)))
-        if len(given) < 2:
-            return given
         if self.forks:
             # A merge puts one side's rows between a verdict and the other side's copies of it.
             firsts = {(_signature(verdict), verdict.words): verdict for verdict in reversed(given)}

@@ -104,7 +104,7 @@ def _parameters(source: Source, definer: str, at: int, limit: int) -> tuple[tupl
 
 
 def _may_define(tex: str) -> bool:
-    return "\\" in tex and any(name[1:] in DEFINERS for name in COMMAND.findall(tex))
+    return any(name[1:] in DEFINERS for name in COMMAND.findall(tex))
 
 
 class Budget:

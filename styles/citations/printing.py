@@ -41,7 +41,7 @@ class Printer:
         occurrence, style = self._occurrences[index], self.style
         span = occurrence.citation.span
         lowering = Lowering(span, () if unlinked else self._listed)
-        holes = _holes(occurrence) if None in occurrence.keys else []
+        holes = _holes(occurrence)
         if not self._processor.placed[index]:
             return Printed(holes)
         output = self._citation(index)

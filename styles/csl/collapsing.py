@@ -30,18 +30,14 @@ Piece = tuple[str, Rendered, Output]
 def join_cites(cites: Sequence[Rendered], options: Mapping[str, str], delimiter: str, is_sorted: bool) -> Output:
     collapse = options.get("collapse", "")
     after_collapse = options.get("after-collapse-delimiter", delimiter)
-    pieces: list[Piece] = []
-    if len(cites) == 1:
-        pieces = [(delimiter, cites[0], cites[0].output)]
-    elif collapse == "citation-number":
-        pieces = _ranges([(delimiter, cite, cite.output) for cite in cites], _next_number, after_collapse)
-    elif collapse or "cite-group-delimiter" in options:
-        before = delimiter
+    pieces: list[Piece] = [(delimiter, cite, cite.output) for cite in cites]
+    if collapse == "citation-number":
+        pieces = _ranges(pieces, _next_number, after_collapse)
+    elif len(cites) > 1 and (collapse or "cite-group-delimiter" in options):
+        pieces, before = [], delimiter
         for group in _groups(cites, is_sorted):
             pieces += _collapsed(group, before, options, delimiter)
             before = after_collapse if collapse and len(group) > 1 else delimiter
-    else:
-        pieces = [(delimiter, cite, cite.output) for cite in cites]
     return _joined(pieces)
 
 

@@ -48,14 +48,10 @@ class Compiler:
             called, found = context.called, context.found
             if plan := context.plans.parts.get(render):
                 context.called += plan[1]
-                output: Output = []
-                for renderer in plan[0]:
-                    if part := renderer(context):
-                        if delimiter and output:
-                            output.append(delimiter)
-                        output += part
+                parts = [part(context) for part in plan[0]]
             else:
-                output = join(context.plans.learn(render, for_type(context.item.type), context, stands_for), delimiter)
+                parts = context.plans.learn(render, for_type(context.item.type), context, stands_for)
+            output = join(parts, delimiter)
             if is_group and output:
                 if context.called > called and context.found == found:
                     return []
@@ -73,12 +69,7 @@ class Compiler:
                 if branches[0][0] is None:
                     yield from self._for_type(branches[0][1], delimiter, item_type)
                 else:
-                    yield _choose([(test, self._branch(branch, delimiter)) for test, branch in branches])
-
-    def _branch(self, branch: Element, delimiter: str) -> Renderer:
-        if len(branch) == 1 and branch[0].tag != "choose":
-            return self._element(branch[0])
-        return self.sequence(branch, delimiter)
+                    yield _choose([(test, self.sequence(branch, delimiter)) for test, branch in branches])
 
     def _element(self, element: Element) -> Renderer:
         if element not in self._elements:

@@ -26,7 +26,7 @@ class Decoration:
     def apply(self, output: Output, language: str) -> Output:
         if self._is_plain or not output:
             return output
-        return self.affix(self.style(output, language) if self._styles else output)
+        return self.affix(self.style(output, language))
 
     def style(self, output: Output, language: str) -> Output:
         if not self._styles:

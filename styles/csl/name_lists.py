@@ -121,13 +121,13 @@ class NameFormat:
         if reference.given_names and not (place and reference.first_name_only):
             expansion = reference.given_names.get(name.identity, 0)
         family = self._family.style(rich_text(name.family), language)
-        particle = _particle(name.particle, self._family, language) if name.particle else []
+        particle = _particle(name.particle, self._family, language)
         if self.form == "short" and not expansion:
             return self._family.affix(particle + family)
         given = self._given.style(rich_text(self.given_name(name, expansion)), language)
         if name.family_first:
             return self._family.affix(particle + family) + self._given.affix(given)
-        dropping = _particle(name.dropping, self._given, language) if name.dropping else []
+        dropping = _particle(name.dropping, self._given, language)
         suffix = rich_text(name.suffix)
         if not self._is_inverted(place) or self.form == "short":
             surname = self._family.affix(
@@ -161,6 +161,8 @@ def _is_cut_short(names: Sequence[Name]) -> bool:
 
 
 def _particle(particle: str, decoration: Decoration, language: str) -> Output:
+    if not particle:
+        return []
     output = decoration.style(rich_text(particle.rstrip()), language)
     return [*output, " "] if particle.endswith(" ") else output
 

@@ -73,7 +73,7 @@ def join(parts: Iterable[Output], delimiter: str) -> Output:
 
 def trimmed(output: Output, start: bool = True) -> Output:
     """Without spaces at its end and, with `start`, at its start."""
-    whole = text_of(output) if output else ""
+    whole = text_of(output)
     if not whole.strip(" "):
         return []
     if whole[0] != " " != whole[-1]:

@@ -42,7 +42,7 @@ def _meet(result: Output, last: int, text: str, quoted: bool, in_quote: bool) ->
     """Change the string at `last` as the text that follows it requires, and return what is left of that text."""
     before = result[last]
     assert isinstance(before, str)
-    if before[-1].isalnum() or isinstance(before, Verbatim):
+    if isinstance(before, Verbatim):
         return text
     if before[-1] in _ABSORBED_BY[text[0]] and not (quoted and text[0] == " "):
         return text[1:]

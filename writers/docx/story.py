@@ -132,7 +132,7 @@ class Story:
         out: list[str] = []
         link, closing = "", ""
         for piece in model.joined(pieces):
-            wanted = (self._link_of(piece) if piece.thing else piece.link) if type(piece) is model.Run else ""
+            wanted = self._link_of(piece) if type(piece) is model.Run else ""
             if wanted != link:
                 link, opening = wanted, self._hyperlink(wanted)
                 out.append(closing + opening)
